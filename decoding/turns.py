@@ -1,0 +1,39 @@
+"""What goes into the bot and what comes out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from cefr_models.levels import Level
+
+MAX_MESSAGE_CHARACTERS = 4000
+
+Role = Literal["user", "assistant"]
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Role
+    content: str
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A request for the bot's next message. With no messages, the bot opens."""
+
+    level: Level
+    messages: Sequence[Message] = ()
+    # A noun phrase that fits "Let's talk about ...".
+    topic: str | None = None
+    strategy: str | None = None
+    seed: int | None = None
+    # Names the conversation's private cache. Without it, nothing is kept after the reply.
+    conversation: str | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    level: float
+    seconds: float
+    safety: str | None = None
