@@ -1,0 +1,20 @@
+import os
+import warnings
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chatbot.settings")
+# This sets Django up, which the imports below need.
+pages = get_asgi_application()
+
+from channels.auth import AuthMiddlewareStack  # noqa: E402
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+
+from chatbot.routing import socket_patterns  # noqa: E402
+from chatbot.security import SameOriginOnly  # noqa: E402
+
+# WhiteNoise reads files synchronously, and Django then buffers them: right for files this small.
+warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
+
+sockets = SameOriginOnly(AuthMiddlewareStack(URLRouter(socket_patterns)))
+application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

@@ -1,0 +1,22 @@
+"""Checks that may use the network. Only `serve` and `check` register them."""
+
+from typing import Any
+
+from django.core import checks
+
+
+def register_slow_checks() -> None:
+    checks.register(check_word_list)
+
+
+def check_word_list(**kwargs: Any) -> list[checks.CheckMessage]:
+    from cefr_models.word_lists import missing_word_list
+
+    reason = missing_word_list()
+    if reason is None:
+        return []
+    hint = (
+        "Start once with a network connection, "
+        "set LEVELCHAT_DATA, or import a list with the wordlist command."
+    )
+    return [checks.Warning(reason, hint=hint, id="levelchat.W001")]

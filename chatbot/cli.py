@@ -1,0 +1,22 @@
+"""The entry point of manage.py and of the `levelchat` script."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+from cefr_models.errors import LevelchatError
+
+
+def main() -> None:
+    # Not setdefault: a value left over from another Django project must not win.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "chatbot.settings"
+    program, *arguments = sys.argv
+    if not arguments or arguments[0].startswith("--port"):
+        arguments.insert(0, "serve")
+    try:
+        execute_from_command_line([program, *arguments])
+    except LevelchatError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,91 @@
+"""A conversation's socket. It stores and reads; the replier does the slow work."""
+
+import re
+from typing import Any
+from urllib.parse import parse_qs
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+
+from cefr_models.levels import Level
+from chatbot.conversations import notifications, turns
+from chatbot.conversations.frames import Frame, Retry, Say, SetLevel, clean_text, parse_frame
+from chatbot.conversations.models import Conversation, ConversationQuerySet
+from chatbot.conversations.refusals import Refusal
+from chatbot.conversations.replier import replier
+from chatbot.conversations.updates import update_for
+
+# The same for a conversation that is deleted and for one that is someone else's.
+NOT_FOUND = 4404
+
+
+class ChatConsumer(AsyncJsonWebsocketConsumer):
+    async def websocket_connect(self, message: dict[str, Any]) -> None:
+        self.conversation_id = self.scope["url_route"]["kwargs"]["pk"]
+        self.last_message_id = _already_seen(self.scope["query_string"])
+        self.group = notifications.group_of(self.conversation_id)
+        self.groups = [self.group, notifications.EVERYONE]
+        notifications.deliver_on_running_loop()
+        # `serve` has done this already; another ASGI server has not.
+        replier.start()
+        # The groups are joined before the first read, so that no change falls between the two.
+        await super().websocket_connect(message)
+        await self.send_update()
+
+    async def receive(self, text_data: str | None = None, **kwargs: Any) -> None:
+        client_id = None
+        try:
+            frame = parse_frame(text_data)
+            client_id = frame.id if isinstance(frame, Say) else None
+            await self.obey(frame)
+        except Refusal as refusal:
+            await self.send_json(
+                {"type": "error", "id": client_id, "code": refusal.code, "message": str(refusal)}
+            )
+        except Conversation.DoesNotExist:
+            pass  # The update below closes the socket.
+        else:
+            if client_id:
+                await self.send_json({"type": "ack", "id": client_id})
+        await self.send_update()
+
+    async def changed(self, event: dict[str, Any]) -> None:
+        await self.send_update()
+
+    async def send_update(self) -> None:
+        try:
+            update = await self.read_update()
+        except Conversation.DoesNotExist:
+            await self.close(NOT_FOUND)
+            return
+        if update["messages"]:
+            self.last_message_id = update["messages"][-1]["id"]
+        await self.send_json(update)
+
+    @database_sync_to_async
+    def read_update(self) -> dict[str, Any]:
+        return update_for(self.reachable().get(), after=self.last_message_id)
+
+    @database_sync_to_async
+    def obey(self, frame: Frame) -> None:
+        conversation = self.reachable().get()
+        match frame:
+            case Say():
+                turns.accept_message(conversation.pk, frame.id, clean_text(frame.text))
+            case Retry():
+                turns.retry(conversation.pk)
+            case SetLevel():
+                self.reachable().update(level=Level[frame.level])
+            case _:
+                return
+        replier.wake()
+        notifications.notify(self.group)
+
+    def reachable(self) -> ConversationQuerySet:
+        """This conversation, or nothing. Every read and write asks again."""
+        return Conversation.objects.owned_by(self.scope["user"]).filter(pk=self.conversation_id)
+
+
+def _already_seen(query_string: bytes) -> int:
+    after = parse_qs(query_string.decode("latin-1")).get("after", [""])[0]
+    return int(after) if re.fullmatch(r"[0-9]{1,18}", after) else 0

@@ -1,0 +1,28 @@
+"""Telling open sockets, from any thread, that they should read the database again."""
+
+import asyncio
+from uuid import UUID
+
+from channels.layers import get_channel_layer
+
+EVERYONE = "conversations"
+
+_socket_loop: asyncio.AbstractEventLoop | None = None
+
+
+def group_of(conversation_id: UUID) -> str:
+    return f"conversation.{conversation_id}"
+
+
+def deliver_on_running_loop() -> None:
+    global _socket_loop
+    _socket_loop = asyncio.get_running_loop()
+
+
+def notify(group: str) -> None:
+    # The in-memory layer's queues are not thread-safe: filled from another thread, as
+    # async_to_sync would do, they leave the sockets' loop asleep until its next timer.
+    # With no loop yet, no socket has opened and there is nobody to tell.
+    if _socket_loop is not None:
+        sending = get_channel_layer().group_send(group, {"type": "changed"})
+        asyncio.run_coroutine_threadsafe(sending, _socket_loop)

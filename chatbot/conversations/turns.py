@@ -1,0 +1,103 @@
+"""The life of a turn in the database: queued, then answered or failed.
+
+The queue is the set of conversations with a `queued_at`, so it outlives the process, and a
+message joins it in the same transaction that stores it.
+"""
+
+from collections import Counter
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from cefr_models.levels import Level
+from chatbot.accounts.models import User
+from chatbot.conversations.models import Conversation, Message
+from chatbot.conversations.refusals import Refusal
+from decoding import turns as bot
+
+
+@transaction.atomic
+def open_conversation(owner: User, level: Level, topic: str) -> Conversation:
+    conversation = Conversation(owner=owner, level=level, topic=topic)
+    _enqueue(conversation)
+    return conversation
+
+
+@transaction.atomic
+def accept_message(conversation_id: UUID, client_id: str, text: str) -> None:
+    conversation = _locked(conversation_id)
+    if conversation.messages.filter(client_id=client_id).exists():
+        return
+    if conversation.queued_at:
+        raise Refusal("not_your_turn")
+    conversation.turn += 1
+    _enqueue(conversation)
+    conversation.messages.create(
+        turn=conversation.turn, role=Message.Role.LEARNER, text=text, client_id=client_id
+    )
+
+
+@transaction.atomic
+def retry(conversation_id: UUID) -> None:
+    conversation = _locked(conversation_id)
+    if conversation.turn_failed:
+        _enqueue(conversation)
+
+
+def request_for(conversation: Conversation) -> bot.Turn:
+    messages = list(conversation.messages.filter(turn__lte=conversation.turn))
+    # A failed turn that the learner moved on from is left out: it might fail the next one too.
+    per_turn = Counter(message.turn for message in messages)
+    history = [
+        bot.Message("user" if message.role == Message.Role.LEARNER else "assistant", message.text)
+        for message in messages
+        if per_turn[message.turn] == 2 or message.turn in {0, conversation.turn}
+    ]
+    return bot.Turn(
+        level=Level(conversation.level),
+        messages=history,
+        topic=conversation.topic or None,
+        conversation=str(conversation.pk),
+    )
+
+
+@transaction.atomic
+def store_reply(asked: Conversation, reply: bot.Reply) -> None:
+    """`asked` is the conversation as it was when the bot began. A second reply is dropped."""
+    if _dequeue(asked, failed=False):
+        asked.messages.create(
+            turn=asked.turn,
+            role=Message.Role.BOT,
+            text=reply.text,
+            target_level=asked.level,
+            measured_level=reply.level,
+            seconds=reply.seconds,
+            safety=reply.safety or "",
+        )
+
+
+def store_failure(asked: Conversation) -> None:
+    _dequeue(asked, failed=True)
+
+
+def _locked(conversation_id: UUID) -> Conversation:
+    return Conversation.objects.select_for_update().get(pk=conversation_id)
+
+
+def _enqueue(conversation: Conversation) -> None:
+    queue = Conversation.objects.queued()
+    if queue.filter(owner=conversation.owner_id).count() >= settings.QUEUE_LIMIT_PER_LEARNER:
+        raise Refusal("too_many_chats")
+    if queue.count() >= settings.QUEUE_LIMIT:
+        raise Refusal("queue_full")
+    conversation.queued_at = conversation.active_at = timezone.now()
+    conversation.turn_failed = False
+    conversation.save()
+
+
+def _dequeue(asked: Conversation, *, failed: bool) -> bool:
+    """False if the turn has already ended, or the conversation has been deleted."""
+    still_owed = Conversation.objects.queued().filter(pk=asked.pk, turn=asked.turn)
+    return still_owed.update(queued_at=None, turn_failed=failed) > 0

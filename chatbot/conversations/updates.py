@@ -1,0 +1,27 @@
+"""The state of a conversation, as the page is told it."""
+
+from typing import Any
+
+from django.conf import settings
+
+from chatbot.conversations.models import Conversation
+from chatbot.conversations.replier import replier
+
+
+def update_for(conversation: Conversation, after: int = 0) -> dict[str, Any]:
+    """Holds the messages whose id is above `after`."""
+    messages = conversation.messages.filter(pk__gt=after)
+    return {
+        "type": "update",
+        "messages": list(messages.values("id", "role", "text", "client_id")),
+        "level": conversation.level_code,
+        "status": _status(conversation),
+        "model": replier.model_state,
+    }
+
+
+def _status(conversation: Conversation) -> str:
+    if conversation.queued_at is None:
+        return "failed" if conversation.turn_failed else "idle"
+    ahead = Conversation.objects.queued().filter(queued_at__lt=conversation.queued_at).count()
+    return "waiting" if ahead >= settings.REPLY_THREADS else "typing"

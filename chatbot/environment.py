@@ -1,0 +1,36 @@
+"""Reading settings from the environment and from Levelchat's home folder."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock
+
+from cefr_models.errors import LevelchatError
+
+
+def flag(name: str) -> bool:
+    return os.environ.get(name, "").lower() in {"1", "true", "yes", "on"}
+
+
+def positive_number(name: str, default: int) -> int:
+    text = os.environ.get(name) or str(default)
+    if not text.isdecimal() or int(text) == 0:
+        raise LevelchatError(f"{name} must be a whole number above 0, not {text!r}")
+    return int(text)
+
+
+def stored_secret(path: Path) -> str:
+    """The secret in `path`, made on first use. Processes that start together get the same one."""
+    if not path.exists():
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                # mkstemp's mode is 0600, and the rename shows readers the whole secret or none.
+                descriptor, draft = tempfile.mkstemp(dir=path.parent)
+                with os.fdopen(descriptor, "w") as file:
+                    file.write(secrets.token_urlsafe(50))
+                Path(draft).replace(path)
+    if secret := path.read_text().strip():
+        return secret
+    raise LevelchatError(f"{path} is empty: delete it, and a new key will be made")

@@ -1,0 +1,44 @@
+"""What keeps other sites' pages and scripts away from a learner's chats."""
+
+from collections.abc import Callable
+from typing import Any
+
+from channels.middleware import BaseMiddleware
+from channels.security.websocket import WebsocketDenier
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port, validate_host
+
+View = Callable[[HttpRequest], HttpResponse]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+class SameOriginOnly(BaseMiddleware):
+    """Refuses a socket opened by any page but ours.
+
+    Channels' own validator ignores the port, which would let in every other app on localhost.
+    """
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        headers = dict(scope["headers"])
+        host, origin = (
+            headers.get(name, b"").decode("latin-1").lower() for name in (b"host", b"origin")
+        )
+        domain, _port = split_domain_port(host)
+        known_host = validate_host(domain, settings.ALLOWED_HOSTS)
+        same_origin = origin in {f"http://{host}", f"https://{host}"}
+        application = self.inner if known_host and same_origin else WebsocketDenier()
+        await application(scope, receive, send)

@@ -1,0 +1,99 @@
+"""Django's settings. What an operator may change comes from the environment: see docs/web.md."""
+
+import os
+from pathlib import Path
+
+from cefr_models.paths import home
+from chatbot.environment import flag, positive_number, stored_secret
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel has templates/ and static/ inside the package; a clone has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+DEBUG = flag("LEVELCHAT_DEBUG")
+SECRET_KEY = os.environ.get("LEVELCHAT_SECRET_KEY") or stored_secret(home() / "secret-key")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+
+REPLY_THREADS = 8
+QUEUE_LIMIT = positive_number("LEVELCHAT_QUEUE_LIMIT", default=100)
+QUEUE_LIMIT_PER_LEARNER = 3
+# Far above the longest message, so that a long paste gets an error and not a closed socket.
+MAX_FRAME_BYTES = 256 * 1024
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.sessions",
+    "chatbot",
+    "chatbot.accounts",
+    "chatbot.conversations",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "chatbot.security.content_security_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "chatbot.urls"
+ASGI_APPLICATION = "chatbot.asgi.application"
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": home() / "levelchat.sqlite3",
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "accounts.User"
+# The cookie is a guest's only key to their chats, so each visit renews it for a year.
+SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
+SESSION_SAVE_EVERY_REQUEST = True
+# Every app on localhost shares one cookie jar, whatever its port.
+SESSION_COOKIE_NAME = "levelchat_session"
+CSRF_COOKIE_NAME = "levelchat_csrf"
+CSRF_COOKIE_HTTPONLY = True
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "OPTIONS": {"context_processors": ["django.contrib.auth.context_processors.auth"]},
+    }
+]
+
+# Served where they lie, so there is nothing to collect. Their names carry no hash, so
+# browsers must ask each time whether a file has changed.
+STATIC_URL = "/static/"
+STATIC_ROOT = ASSETS / "static"
+WHITENOISE_USE_FINDERS = False
+WHITENOISE_MAX_AGE = 0
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "chatbot": {"level": "INFO"},
+        "django": {"handlers": [], "level": "INFO" if DEBUG else "ERROR"},
+    },
+}

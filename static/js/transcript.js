@@ -1,0 +1,50 @@
+// The bubbles, and the line under them that says what is happening.
+
+const NEAR_END_PX = 80;
+
+const scroller = document.getElementById("scroller");
+const stored = document.getElementById("messages");
+const unsent = document.getElementById("unsent");
+const announcer = document.getElementById("announcer");
+const states = document.querySelectorAll("#activity [data-state]");
+
+// A learner who has scrolled up to read is left there.
+let following = true;
+let lastTop = 0;
+scroller.addEventListener("scroll", () => {
+  const { scrollHeight, scrollTop, clientHeight } = scroller;
+  if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) following = true;
+  else if (scrollTop < lastTop) following = false;
+  lastTop = scrollTop;
+});
+const resized = new ResizeObserver(() => following && scrollToEnd());
+resized.observe(scroller);
+resized.observe(scroller.firstElementChild);
+
+export function scrollToEnd() {
+  following = true;
+  scroller.scrollTop = scroller.scrollHeight;
+}
+
+export function showMessage({ role, text }, { isNew }) {
+  const item = bubble(role, text);
+  stored.append(item);
+  if (isNew && role === "assistant") {
+    item.classList.add("new");
+    announcer.textContent = text;
+  }
+}
+
+export function showUnsent(messages) {
+  unsent.replaceChildren(...messages.map(({ text }) => bubble("unsent", text)));
+}
+
+export function showState(name) {
+  for (const state of states) state.hidden = state.dataset.state !== name;
+}
+
+function bubble(kind, text) {
+  const item = document.getElementById(`${kind}-bubble`).content.firstElementChild.cloneNode(true);
+  item.querySelector(".text").textContent = text;
+  return item;
+}
