@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
-import platformdirs
-
 SHIPPED = Path(__file__).parent / "data"
 
 
 def home() -> Path:
     """The folder of the database, the secret key, an imported word list and the caches."""
+    import platformdirs  # Here, so that the engine's benchmark needs only torch and transformers.
+
     named = os.environ.get("LEVELCHAT_HOME")
     folder = Path(named).expanduser() if named else platformdirs.user_data_path("levelchat")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -21,3 +21,14 @@ def cache(name: str) -> Path:
     folder = home() / "cache" / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def retrained() -> Path:
+    """Where `train` puts its models unless it is told otherwise."""
+    return home() / "models"
+
+
+def trained(name: str) -> Path:
+    """A trained model's file: the user's own if they made one, else the shipped one."""
+    own = retrained() / name
+    return own if own.exists() else SHIPPED / name

@@ -1,0 +1,1 @@
+"""What the scorer and the generators share to run and adapt a network quickly."""
