@@ -36,4 +36,7 @@ class Reply:
     text: str
     level: float
     seconds: float
+    # Why the learner's message got a fixed reply, if it did.
     safety: str | None = None
+    # Words and phrases of the reply that are above the level and new to the learner.
+    new_words: Sequence[str] = ()

@@ -1,0 +1,1 @@
+"""Speed, side by side with peers. `python -m decoding.benchmark` needs no weights or Django."""

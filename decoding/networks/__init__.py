@@ -1,0 +1,1 @@
+"""Networks that read a prompt once and then advance many candidates together."""
