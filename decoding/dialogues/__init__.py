@@ -1,0 +1,19 @@
+"""Model-written dialogues at each level: the level adapter's training data."""
+
+from pathlib import Path
+
+from cefr_models.levels import Level
+from decoding.turns import Message, Role, Turn
+
+_ROLES: dict[str, Role] = {"B": "assistant", "L": "user"}
+
+
+def example_dialogues(level: Level) -> list[Turn]:
+    """Each ends with a message of the bot's."""
+    dialogues = []
+    text = (Path(__file__).parent / f"{level.name}.txt").read_text("utf-8")
+    for block in text.strip().split("\n\n"):
+        lines = [line.split(": ", 1) for line in block.splitlines()]
+        messages = [Message(_ROLES[tag], content) for tag, content in lines if tag != "topic"]
+        dialogues.append(Turn(level, messages, topic=dict(lines).get("topic")))
+    return dialogues

@@ -1,0 +1,71 @@
+"""Logits processors that the paper's methods use."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from decoding.generators.base import Generator
+from decoding.sampler import Draft, Processor
+
+
+def token_table(generator: Generator, values: Tensor) -> Tensor:
+    """One value for each of the model's logits, on its device."""
+    table = values.new_zeros(generator.vocabulary_size)
+    table[: len(values)] = values[: len(table)]
+    return table.to(generator.network.device)
+
+
+def pairs_index(pairs: Sequence[tuple[int, int]], device: torch.device) -> tuple[Tensor, ...]:
+    """Rows and tokens as an index into logits, sent to the device in one copy."""
+    return torch.tensor(pairs, dtype=torch.long).view(-1, 2).to(device).unbind(1)
+
+
+class TextOnly(Processor):
+    """Rules out a model's markers, except those that end a reply."""
+
+    def __init__(self, generator: Generator) -> None:
+        banned = {t for t, text in enumerate(generator.pieces) if not text} - generator.end_tokens
+        self._banned = torch.tensor(sorted(banned), dtype=torch.long).to(generator.network.device)
+
+    def restrict(self, logits: Tensor, drafts: Sequence[Draft]) -> None:
+        logits.index_fill_(1, self._banned, -torch.inf)
+
+
+class MinimumLength(Processor):
+    def __init__(self, generator: Generator) -> None:
+        self._ends = torch.tensor(sorted(generator.end_tokens)).to(generator.network.device)
+        self._shortest = generator.min_tokens
+
+    def restrict(self, logits: Tensor, drafts: Sequence[Draft]) -> None:
+        if len(drafts[0].tokens) < self._shortest:
+            logits.index_fill_(1, self._ends, -torch.inf)
+
+
+class NoRepeats(Processor):
+    """No run of `size` tokens comes twice in a candidate."""
+
+    def __init__(self, size: int) -> None:
+        self._lead = size - 1
+
+    def restrict(self, logits: Tensor, drafts: Sequence[Draft]) -> None:
+        lead = self._lead
+        banned = [
+            (row, draft.tokens[end])
+            for row, draft in enumerate(drafts)
+            for end in range(lead, len(draft.tokens))
+            if draft.tokens[end - 1] == draft.tokens[-1]
+            and draft.tokens[end - lead : end] == draft.tokens[-lead:]
+        ]
+        if banned:
+            logits[pairs_index(banned, logits.device)] = -torch.inf
+
+
+class SubtokenPenalty(Processor):
+    """Multiplies each top-k probability by a Gaussian of the token's distance above the level."""
+
+    def __init__(self, levels: Tensor, target: float, sigma: float = 2.0) -> None:
+        self._log_factors = -(levels - target).relu().square() / (2 * sigma**2)
+
+    def reweigh(self, scores: Tensor, tokens: Tensor) -> Tensor:
+        return scores + self._log_factors[tokens]

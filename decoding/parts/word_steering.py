@@ -1,0 +1,74 @@
+"""Steers by the level of the word that a token starts, sparing the learner's own words."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from cefr_models.levels import Level
+from cefr_models.text import Word, spelling, spellings
+from cefr_models.vocabulary import CONTRACTIONS, Vocabulary
+from decoding.generators.base import Generator
+from decoding.parts.processors import token_table
+from decoding.sampler import Draft, Processor
+from decoding.turns import Turn
+
+# In log-probability: for being above the level at all, and for each further level. A word that
+# the model is sure of, such as the answer to a question, can still get through.
+_FIRST_PENALTY = 3.0
+_FURTHER_PENALTY = 1.0
+# For a word of B2 or above, where the level calls for them. More than this gives nonsense.
+_BONUS = {Level.B2: 0.2, Level.C1: 0.4, Level.C2: 0.6}
+_RECENT_MESSAGES = 12
+
+
+def own_words(turn: Turn) -> set[str]:
+    """The words of the topic and of the learner's recent messages."""
+    said = [m.content for m in turn.messages[-_RECENT_MESSAGES:] if m.role == "user"]
+    return {word for text in (*said, turn.topic or "") for word in spellings(text)}
+
+
+class _Bias(Processor):
+    def __init__(self, bias: Tensor) -> None:
+        self._bias = bias
+
+    def restrict(self, logits: Tensor, drafts: Sequence[Draft]) -> None:
+        logits += self._bias
+
+
+class WordSteering:
+    def __init__(self, generator: Generator, vocabulary: Vocabulary) -> None:
+        self._generator = generator
+        self._vocabulary = vocabulary
+        self._stems = {form.partition("'")[0]: form for form in CONTRACTIONS if "n't" in form}
+        self._easiest_completion: dict[str, int] = {}
+        for form, level in sorted(vocabulary.listed.items(), key=lambda item: -item[1]):
+            if level <= Level.B2:
+                self._easiest_completion.update((form[:n], level) for n in range(1, len(form)))
+        levels = torch.tensor([self._level(piece) for piece in generator.pieces])
+        self._levels = token_table(generator, (levels + 0.5).floor())
+
+    def __call__(self, turn: Turn) -> Processor:
+        above = self._levels - turn.level
+        penalty = (above > 0) * (_FIRST_PENALTY + _FURTHER_PENALTY * (above - 1))
+        if turn.level >= Level.C1:
+            penalty.zero_()
+        spared = [self._generator.encode(f" {word}")[0] for word in own_words(turn)]
+        penalty[spared] = 0
+        fitting = (self._levels >= Level.B2) & (above <= 0)
+        return _Bias(fitting * _BONUS.get(turn.level, 0.0) - penalty)
+
+    def _level(self, piece: str) -> float:
+        """Tokens inside a word are free: the ranker judges the whole word."""
+        text = piece.strip()
+        if not text.isalpha() or not (piece.startswith(" ") or text.istitle()):
+            return Level.A1
+        vocabulary, form = self._vocabulary, spelling(text)
+        if form in self._stems:
+            return vocabulary.form_level(self._stems[form])
+        if vocabulary.is_name(Word(text, 0, opens_sentence=True)):
+            return Level.A1
+        whole = form in vocabulary.listed or form not in vocabulary.predicted.names
+        if whole and form in vocabulary.levels:
+            return vocabulary.form_level(form)
+        return min(vocabulary.form_level(form), self._easiest_completion.get(form, Level.C1))

@@ -1,0 +1,47 @@
+"""A strategy is a composition of a prompt, logits processors, candidate filters and a ranker."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from cefr_models.vocabulary import Vocabulary
+from decoding.candidates import Candidate
+from decoding.generators.base import Generator
+from decoding.prompts import Prompt
+from decoding.sampler import Processor, Sampling
+from decoding.turns import Turn
+
+ProcessorMaker = Callable[[Turn], Processor]
+# Gives the reason to drop a candidate's text, or None to keep it.
+Filter = Callable[[Turn, str], str | None]
+# Gives the candidates in order, the best first.
+Ranker = Callable[[Turn, Sequence[Candidate]], list[Candidate]]
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What a strategy is built from."""
+
+    generator: Generator
+    vocabulary: Vocabulary
+
+
+@dataclass(frozen=True)
+class Strategy:
+    prompt: Callable[[Turn], Prompt]
+    ranker: Ranker
+    processors: Sequence[ProcessorMaker] = ()
+    filters: Sequence[Filter] = ()
+    sampling: Sampling = field(default_factory=Sampling)
+    # A candidate stops at the first end of a sentence after this many tokens.
+    enough_tokens: int = 40
+    # Whether it may stop as soon as it has asked something.
+    stops_at_question: bool = False
+    # Whether it is pointless on a generator that follows no instructions.
+    needs_instructions: bool = False
+
+    def plus(
+        self, processors: Sequence[ProcessorMaker] = (), filters: Sequence[Filter] = ()
+    ) -> "Strategy":
+        return replace(
+            self, processors=[*self.processors, *processors], filters=[*self.filters, *filters]
+        )
