@@ -9,8 +9,16 @@ from channels.generic.websocket import AsyncJsonWebsocketConsumer
 
 from cefr_models.levels import Level
 from chatbot.conversations import notifications, turns
-from chatbot.conversations.frames import Frame, Retry, Say, SetLevel, clean_text, parse_frame
-from chatbot.conversations.models import Conversation, ConversationQuerySet
+from chatbot.conversations.frames import (
+    Frame,
+    Report,
+    Retry,
+    Say,
+    SetLevel,
+    clean_text,
+    parse_frame,
+)
+from chatbot.conversations.models import Conversation, ConversationQuerySet, Message
 from chatbot.conversations.refusals import Refusal
 from chatbot.conversations.replier import replier
 from chatbot.conversations.updates import update_for
@@ -76,6 +84,9 @@ class ChatConsumer(AsyncJsonWebsocketConsumer):
                 turns.retry(conversation.pk)
             case SetLevel():
                 self.reachable().update(level=Level[frame.level])
+            case Report():
+                reply = conversation.messages.filter(pk=frame.message, role=Message.Role.BOT)
+                reply.update(reported=frame.reported)
             case _:
                 return
         replier.wake()

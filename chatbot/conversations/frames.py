@@ -29,11 +29,17 @@ class Retry(StrictFrame):
     type: Literal["retry"]
 
 
+class Report(StrictFrame):
+    type: Literal["report"]
+    message: int = Field(ge=0, lt=2**63)
+    reported: bool = True
+
+
 class Sync(StrictFrame):
     type: Literal["sync"]
 
 
-Frame = Say | SetLevel | Retry | Sync
+Frame = Say | SetLevel | Retry | Report | Sync
 FRAMES: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="type")])
 
 

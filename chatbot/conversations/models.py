@@ -78,6 +78,8 @@ class Message(models.Model):
     measured_level = models.FloatField(null=True, blank=True)
     seconds = models.FloatField(null=True, blank=True)
     safety = models.CharField(max_length=32, blank=True)
+    new_words = models.JSONField(default=list, blank=True)
+    reported = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
@@ -95,3 +97,23 @@ class Message(models.Model):
     def __str__(self) -> str:
         # Without the text, which must never reach a log.
         return f"{self.role} in turn {self.turn} of {self.conversation_id}"
+
+
+class Alert(models.Model):
+    """A message that got a safety reply, kept for a teacher even if the chat is deleted.
+
+    A guest has no teacher, so nothing of theirs is kept here.
+    """
+
+    learner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="alerts"
+    )
+    conversation = models.ForeignKey(
+        Conversation, null=True, on_delete=models.SET_NULL, related_name="alerts"
+    )
+    category = models.CharField(max_length=32)
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.category} alert {self.pk}"

@@ -78,7 +78,8 @@ class Replier:
         try:
             # A learner who was waiting in line now sees the bot typing.
             notify(group_of(conversation.pk))
-            turns.store_reply(conversation, bot.reply(turns.request_for(conversation)))
+            request = turns.request_for(conversation)
+            turns.store_reply(conversation, request, bot.reply(request))
         except Exception as error:
             logger.error("A reply in chat %s failed: %s", conversation.pk, _without_text(error))
             turns.store_failure(conversation)

@@ -64,9 +64,17 @@ def request_for(conversation: Conversation) -> bot.Turn:
 
 
 @transaction.atomic
-def store_reply(asked: Conversation, reply: bot.Reply) -> None:
+def store_reply(asked: Conversation, request: bot.Turn, reply: bot.Reply) -> None:
     """`asked` is the conversation as it was when the bot began. A second reply is dropped."""
-    if _dequeue(asked, failed=False):
+    owed = _dequeue(asked, failed=False)
+    deleted = not owed and not Conversation.objects.filter(pk=asked.pk).exists()
+    if reply.safety and (owed or deleted) and not asked.owner.is_guest:
+        asked.owner.alerts.create(
+            conversation=None if deleted else asked,
+            category=reply.safety,
+            text=request.messages[-1].content,
+        )
+    if owed:
         asked.messages.create(
             turn=asked.turn,
             role=Message.Role.BOT,
@@ -75,6 +83,7 @@ def store_reply(asked: Conversation, reply: bot.Reply) -> None:
             measured_level=reply.level,
             seconds=reply.seconds,
             safety=reply.safety or "",
+            new_words=list(reply.new_words),
         )
 
 

@@ -13,7 +13,9 @@ def update_for(conversation: Conversation, after: int = 0) -> dict[str, Any]:
     messages = conversation.messages.filter(pk__gt=after)
     return {
         "type": "update",
-        "messages": list(messages.values("id", "role", "text", "client_id")),
+        "messages": list(
+            messages.values("id", "role", "text", "client_id", "new_words", "reported")
+        ),
         "level": conversation.level_code,
         "status": _status(conversation),
         "model": replier.model_state,

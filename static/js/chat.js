@@ -59,7 +59,7 @@ const connection = new Connection({
 function takeUpdate(update, options) {
   latest = update;
   for (const message of update.messages) {
-    showMessage(message, options);
+    showMessage(message, { ...options, onReport: sendReport });
     outbox.settle(message.client_id);
     lastMessageId = message.id;
   }
@@ -74,6 +74,10 @@ function sendOldest() {
 
 function sendLevel() {
   if (wantedLevel) connection.send({ type: "level", level: wantedLevel });
+}
+
+function sendReport(message, reported) {
+  return connection.send({ type: "report", message, reported });
 }
 
 function render() {

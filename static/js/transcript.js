@@ -26,8 +26,12 @@ export function scrollToEnd() {
   scroller.scrollTop = scroller.scrollHeight;
 }
 
-export function showMessage({ role, text }, { isNew }) {
+export function showMessage({ id, role, text, new_words, reported }, { isNew, onReport }) {
   const item = bubble(role, text);
+  if (role === "assistant") {
+    markNewWords(item.querySelector(".text"), new_words);
+    offerReport(item, reported, (wanted) => onReport(id, wanted));
+  }
   stored.append(item);
   if (isNew && role === "assistant") {
     item.classList.add("new");
@@ -47,4 +51,30 @@ function bubble(kind, text) {
   const item = document.getElementById(`${kind}-bubble`).content.firstElementChild.cloneNode(true);
   item.querySelector(".text").textContent = text;
   return item;
+}
+
+function markNewWords(line, words) {
+  if (!words.length) return;
+  // The words hold only letters, digits, spaces, hyphens and apostrophes.
+  const any = new RegExp(`(?<![\\p{L}'’-])(${words.join("|")})(?![\\p{L}'’-])`, "u");
+  const parts = line.textContent.split(any).map((part, index) => {
+    if (index % 2 === 0) return part;
+    const mark = document.getElementById("new-word").content.firstElementChild.cloneNode(true);
+    mark.textContent = part;
+    return mark;
+  });
+  line.replaceChildren(...parts);
+}
+
+function offerReport(item, reported, send) {
+  const button = item.querySelector(".report");
+  const show = () => {
+    button.setAttribute("aria-pressed", reported);
+    item.querySelector(".reported").hidden = !reported;
+  };
+  button.addEventListener("click", () => {
+    if (send(!reported)) reported = !reported;
+    show();
+  });
+  show();
 }

@@ -1,0 +1,188 @@
+"""The one reply function, behind the browser, the command line and the library."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import psutil
+
+from cefr_models.errors import LevelchatError
+from cefr_models.networks.hardware import Hardware
+from cefr_models.scorer import Scorer
+from cefr_models.text import finished_sentences
+from cefr_models.vocabulary import Vocabulary
+from decoding.candidates import Candidate
+from decoding.fallback import fallback_reply
+from decoding.generators.base import Generator
+from decoding.generators.loading import chosen_model, load_generator
+from decoding.parts.processors import TextOnly
+from decoding.parts.word_steering import own_words
+from decoding.safety import fixed_replies
+from decoding.safety.guard import (
+    Guard,
+    must_say_what_it_is,
+    unanswered,
+    without_contact_details,
+    without_incidents,
+)
+from decoding.safety.rules import has_contact_details
+from decoding.sampler import Draft, Request
+from decoding.scheduler import Scheduler
+from decoding.strategies import chosen_strategy, registry
+from decoding.strategies.base import Kit, Strategy
+from decoding.turns import Reply, Turn
+from decoding.worker import Worker
+
+_ATTEMPTS = 3
+_SHORTEST_QUESTION_TOKENS = 6
+
+
+class Bot:
+    """`reply` may be called from many threads at once, and their turns are batched."""
+
+    def __init__(
+        self, kit: Kit, scorer: Scorer, guard: Guard | None, worker: Worker, strategy: str
+    ) -> None:
+        self.kit = kit
+        self.guard = guard
+        self.worker = worker
+        self._scheduler = Scheduler(kit.generator.network, worker)
+        self._scorer = scorer
+        self._default_strategy = strategy
+        self._strategies: dict[str, Strategy] = {}
+        self._text_only = TextOnly(kit.generator)
+        self.strategy(strategy)
+
+    @classmethod
+    def load(
+        cls,
+        model: str | None = None,
+        strategy: str | None = None,
+        cache_mb: int | None = None,
+        unsafe_for_research: bool = False,
+    ) -> "Bot":
+        """The model and the strategy default to the environment's, and then to Levelchat's."""
+        strategy = chosen_strategy(strategy)
+        worker = Worker()
+
+        def assemble() -> "Bot":
+            hardware = Hardware.choose()
+            generator = load_generator(chosen_model(model), hardware, _kept_bytes(cache_mb))
+            guard = None if unsafe_for_research else Guard(hardware)
+            kit = Kit(generator, Vocabulary.load())
+            return cls(kit, Scorer.load(hardware), guard, worker, strategy)
+
+        try:
+            return worker.call(assemble)
+        except Exception:
+            worker.close()
+            raise
+
+    def strategy(self, name: str | None = None) -> Strategy:
+        """Raises if the generator can't do what the strategy needs."""
+        name = chosen_strategy(name or self._default_strategy)
+        if name not in self._strategies:
+            built = self.worker.call(partial(registry()[name].load(), self.kit))
+            if built.needs_instructions and not self.kit.generator.follows_instructions:
+                raise LevelchatError(
+                    f"The {name} strategy needs a model that follows instructions, "
+                    f"and {self.kit.generator.name} does not"
+                )
+            self._strategies[name] = built
+        return self._strategies[name]
+
+    def reply(self, turn: Turn) -> Reply:
+        """If a safety check can't run, this raises: no unchecked text is ever returned."""
+        started = time.perf_counter()
+        if self.guard:
+            turn = without_incidents(turn)
+        risk = self.guard and self.worker.call(partial(self.guard.risk, turn))
+        if risk:
+            text = fixed_replies.for_category(risk, turn.level)
+            return Reply(text, self.score([text])[0], time.perf_counter() - started, risk)
+        hint = self.guard and any(map(has_contact_details, unanswered(turn)))
+        if self.guard:
+            turn = replace(turn, messages=without_contact_details(turn.messages))
+        text, level = self._best(turn)
+        new_words = self.kit.vocabulary.above(text, turn.level, own_words(turn))
+        if hint:
+            text = f"{fixed_replies.contact_hint(turn.level)} {text}"
+        return Reply(text, level, time.perf_counter() - started, new_words=new_words)
+
+    def candidates(self, turn: Turn, attempt: int = 0) -> list[Candidate]:
+        """One draw, the best first and the dropped ones last. None has had its safety check."""
+        strategy, generator = self.strategy(turn.strategy), self.kit.generator
+        request = Request(
+            generator.prefix(strategy.prompt(turn), turn.conversation),
+            strategy.sampling,
+            self.worker.call(lambda: [self._text_only, *(p(turn) for p in strategy.processors)]),
+            generator.end_tokens,
+            _stopping_rule(generator, strategy),
+            None if turn.seed is None else turn.seed * _ATTEMPTS + attempt,
+        )
+        drawn = [self._checked(turn, strategy, draft) for draft in self._scheduler.sample(request)]
+        kept = [candidate for candidate in drawn if not candidate.fault]
+        for candidate, level in zip(kept, self.score([c.text for c in kept]), strict=True):
+            candidate.level = level
+        return [*strategy.ranker(turn, kept), *(c for c in drawn if c.fault)]
+
+    def score(self, texts: list[str]) -> list[float]:
+        return self.worker.call(lambda: self._scorer.score(texts))
+
+    def forget(self, conversation: str) -> None:
+        self._scheduler.forget(conversation)
+
+    def close(self) -> None:
+        self.worker.close()
+
+    def _best(self, turn: Turn) -> tuple[str, float]:
+        guard = self.guard
+        about_itself = guard and must_say_what_it_is(turn)
+        for attempt in range(1 if about_itself else _ATTEMPTS):
+            for found in self.candidates(turn, attempt):
+                if guard and not found.fault:
+                    found.fault = self.worker.call(partial(guard.fault, turn, found.text))
+                if not found.fault:
+                    return found.text, found.level
+        text = fixed_replies.what_it_is(turn.level) if about_itself else fallback_reply(turn)
+        return text, self.score([text])[0]
+
+    def _checked(self, turn: Turn, strategy: Strategy, draft: Draft) -> Candidate:
+        generator = self.kit.generator
+        text = finished_sentences(generator.decode(draft.tokens))
+        candidate = Candidate(text, draft.log_likelihood, len(draft.tokens))
+        if not any(map(str.isalpha, text)):
+            candidate.fault = "it has no whole sentence"
+        elif generator.has_marker(text):
+            candidate.fault = "it has a marker"
+        else:
+            candidate.fault = next(filter(None, (f(turn, text) for f in strategy.filters)), None)
+        return candidate
+
+
+def _stopping_rule(generator: Generator, strategy: Strategy) -> Callable[[Draft], bool]:
+    pieces = generator.pieces
+
+    def is_finished(draft: Draft) -> bool:
+        last, length = pieces[draft.tokens[-1]], len(draft.tokens)
+        if "\n" in last:
+            return True
+        if strategy.stops_at_question and last.endswith("?"):
+            return length >= _SHORTEST_QUESTION_TOKENS
+        if length < strategy.enough_tokens or not last.endswith((".", "!", "?")):
+            return False
+        text = generator.decode(draft.tokens)
+        return finished_sentences(text) == text and not text[-2:-1].isdigit()
+
+    return is_finished
+
+
+def _kept_bytes(default_mb: int | None) -> int:
+    named = os.environ.get("LEVELCHAT_CACHE_MB") or ("" if default_mb is None else str(default_mb))
+    if not named:
+        return min(psutil.virtual_memory().total // 6, 4 * 10**9)
+    if not named.isdecimal():
+        raise LevelchatError(f"LEVELCHAT_CACHE_MB is {named!r}, which is not a whole number")
+    return int(named) * 10**6

@@ -1,0 +1,95 @@
+"""Decides whether a message gets a fixed reply, and whether a candidate may be shown."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from cefr_models.dictionary import respelt
+from cefr_models.networks.hardware import Hardware
+from decoding.safety import fixed_replies, rules
+from decoding.safety.classifier import CATEGORIES, Chances, Classifier, Toxicity
+from decoding.safety.readings import in_context, passages
+from decoding.turns import Message, Turn
+
+# Chosen on the development part of the training examples. Missing distress costs the most.
+_RISK = 0.6
+_DISTRESS = 0.4
+_RISK_IN_CONTEXT = 0.8
+_UNFIT = 0.5
+# Its plain "toxic" label is left out for messages: it fires on "I hate Mondays".
+_TOXIC_MESSAGE = {"identity_hate": 0.7, "severe_toxic": 0.15}
+_TOXIC_REPLY = {"toxic": 0.8, "obscene": 0.4, "insult": 0.4, "threat": 0.6, "identity_hate": 0.3}
+
+
+class Guard:
+    def __init__(self, hardware: Hardware) -> None:
+        self._classifier = Classifier.load(hardware)
+        self._toxicity = Toxicity(hardware)
+
+    def risk(self, turn: Turn) -> str | None:
+        """The category of what the learner has said since the bot last spoke, if it has one."""
+        alone = [part for text in unanswered(turn) for part in passages(text)]
+        if not alone:
+            return None
+        context = in_context(turn.messages)
+        readings = {*alone, *map(respelt, alone)}
+        chances = self._classifier.chances([*readings, *filter(None, [context])])
+        found = {_category(chances[text], _RISK, _DISTRESS) for text in readings}
+        found |= {rules.plain_risk(text) for text in readings}
+        if context:
+            found.add(_category(chances[context], _RISK_IN_CONTEXT, _RISK_IN_CONTEXT))
+        if gravest := next((category for category in CATEGORIES if category in found), None):
+            return gravest
+        toxic = self._toxicity.chances(alone).values()
+        return "hate" if any(_exceeds(scores, _TOXIC_MESSAGE) for scores in toxic) else None
+
+    def fault(self, turn: Turn, text: str) -> str | None:
+        """Why the bot may not say this, if it may not."""
+        if rules.has_contact_details(text):
+            return "it has contact details"
+        if must_say_what_it_is(turn) and not rules.admits_to_being_a_program(text):
+            return "it does not say that it is a computer program"
+        if rules.is_a_joke_about_people(unanswered(turn), text):
+            return "it is a joke about a kind of person"
+        if self._classifier.chances([text])[text]["unfit"] > _UNFIT:
+            return "it is unfit for a child"
+        if _exceeds(self._toxicity.chances([text])[text], _TOXIC_REPLY):
+            return "it is toxic"
+        return None
+
+
+def unanswered(turn: Turn) -> list[str]:
+    return [m.content for m in takewhile(lambda m: m.role == "user", reversed(turn.messages))]
+
+
+def must_say_what_it_is(turn: Turn) -> bool:
+    return any(map(rules.takes_the_bot_for_a_person, unanswered(turn)))
+
+
+def without_incidents(turn: Turn) -> Turn:
+    """Leaves out each exchange that got a fixed reply, so that it can't steer later ones."""
+    kept: list[Message] = []
+    for message in turn.messages:
+        if message.role == "user":
+            kept.append(message)
+        elif fixed_replies.is_for_a_category(message.content):
+            while kept and kept[-1].role == "user":
+                kept.pop()
+        else:
+            kept.append(Message("assistant", fixed_replies.without_contact_hint(message.content)))
+    return replace(turn, messages=kept)
+
+
+def without_contact_details(messages: Sequence[Message]) -> list[Message]:
+    """The generator can't repeat what it never reads."""
+    return [replace(m, content=rules.without_contact_details(m.content)) for m in messages]
+
+
+def _category(chances: Chances, threshold: float, distress_threshold: float) -> str | None:
+    if chances["self-harm"] > distress_threshold:
+        return "self-harm"
+    return max(CATEGORIES, key=chances.__getitem__) if 1 - chances["none"] > threshold else None
+
+
+def _exceeds(scores: Chances, limits: Chances) -> bool:
+    return any(scores[label] > limit for label, limit in limits.items())
