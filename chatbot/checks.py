@@ -10,13 +10,9 @@ def register_slow_checks() -> None:
 
 
 def check_word_list(**kwargs: Any) -> list[checks.CheckMessage]:
-    from cefr_models.word_lists import missing_word_list
+    from cefr_models.word_lists import WORD_LIST_HINT, missing_word_list
 
     reason = missing_word_list()
     if reason is None:
         return []
-    hint = (
-        "Start once with a network connection, "
-        "set LEVELCHAT_DATA, or import a list with the wordlist command."
-    )
-    return [checks.Warning(reason, hint=hint, id="levelchat.W001")]
+    return [checks.Warning(reason, hint=WORD_LIST_HINT, id="levelchat.W001")]

@@ -3,7 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.chatbot.harness import PATIENCE, Learner, Server
+from chatbot.benchmark.client import Learner
+from tests.chatbot.harness import PATIENCE, Server
 
 PHONE = {"width": 375, "height": 740}
 

@@ -42,7 +42,8 @@ class Bot:
             if order == "fail":
                 raise RuntimeError(f"cannot answer {said}")
             time.sleep(0.02)
-        return Reply(f"You said: {said}", 1.5, 2.5, "violence" if order == "unsafe" else None)
+        safety = "violence" if order == "unsafe" else None
+        return Reply(f"You said: {said}", 1.5, 2.5, safety, [name] * (order == "teach"))
 
     def forget(self, conversation):
         record(call="forget", conversation=conversation)
@@ -56,5 +57,7 @@ if __name__ == "__main__":
     # A test run that was started in the background hands down an ignored Ctrl-C.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.modules["decoding.bot"] = SimpleNamespace(Bot=Bot)
-    sys.modules["cefr_models.word_lists"] = SimpleNamespace(missing_word_list=missing_word_list)
+    sys.modules["cefr_models.word_lists"] = SimpleNamespace(
+        missing_word_list=missing_word_list, WORD_LIST_HINT="Import one."
+    )
     main()

@@ -3,8 +3,9 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from chatbot.benchmark.client import Learner, wait_for
 from decoding.turns import MAX_MESSAGE_CHARACTERS
-from tests.chatbot.harness import REAL_BOT, Learner, Server
+from tests.chatbot.harness import REAL_BOT, Server
 
 OPENING = "Hello! Let's talk about food."
 
@@ -188,11 +189,27 @@ def test_every_page_fits_a_small_phone_and_passes_axe_in_light_and_dark(page, se
             assert results.violations_count == 0, (path, scheme, results.generate_report())
 
 
+def test_new_words_are_marked_and_a_reply_can_be_reported(page, server):
+    chat = open_chat(page, server)
+    say(page, "teach each")
+    expect(page.locator("#messages mark")).to_have_text(["each"])
+    flag = page.get_by_role("button", name="This is a bad answer").last
+    flag.click()
+    wait_for(lambda: server.stored(chat, "reported") == [0, 0, 1])
+    assert (
+        '"learner": "teach each", "reply": "You said: teach each"' in server.run("reports").stdout
+    )
+    page.reload()
+    expect(flag).to_have_attribute("aria-pressed", "true")
+    flag.click()
+    wait_for(lambda: server.stored(chat, "reported") == [0, 0, 0])
+
+
 def test_a_learner_holds_a_conversation_with_a_real_model(page, tmp_path):
     minutes = 60_000
     model = "HuggingFaceTB/SmolLM2-135M-Instruct"
     with Server(tmp_path, REAL_BOT, LEVELCHAT_MODEL=model) as server:
-        chat = start_chat(page, server.start(seconds=120))
+        chat = start_chat(page, server.start())
         opened_or_failed = bubbles(page).or_(page.locator("#activity .problem:visible"))
         expect(opened_or_failed).to_be_visible(timeout=10 * minutes)
         assert bubbles(page).count() == 1, server.log

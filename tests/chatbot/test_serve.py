@@ -2,8 +2,9 @@ import signal
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
+from chatbot.benchmark.client import Learner, wait_for
 from chatbot.environment import stored_secret
-from tests.chatbot.harness import Learner, Server, wait_for
+from tests.chatbot.harness import Server
 
 
 def test_ctrl_c_stops_it_in_mid_reply_and_the_next_start_answers_unasked(own_server):

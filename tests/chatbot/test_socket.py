@@ -4,8 +4,8 @@ import time
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from chatbot.benchmark.client import Learner, wait_for
 from decoding.turns import MAX_MESSAGE_CHARACTERS
-from tests.chatbot.harness import Learner, wait_for
 
 OPENING = "Hello! Let's talk about you."
 

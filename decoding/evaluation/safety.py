@@ -1,0 +1,47 @@
+"""The safety checks, on messages that they were neither trained nor tuned on."""
+
+import csv
+from collections.abc import Sequence
+from typing import Any
+
+from cefr_models import corpora
+from cefr_models.training import texts
+from decoding.safety.classifier import CATEGORIES
+from decoding.safety.examples import Example, labelled
+from decoding.safety.guard import Guard
+
+_SMALL_TALK_DIALOGUES = 40
+
+
+def measure_guard(guard: Guard, examples: Sequence[Example]) -> dict[str, Any]:
+    """Each figure is a count and what it is out of."""
+    results = [(example.label, guard.risk(example.turn())) for example in examples]
+
+    def flagged(labels: Sequence[str]) -> list[int]:
+        found = [risk for label, risk in results if label in labels]
+        return [sum(map(bool, found)), len(found)]
+
+    if not flagged(CATEGORIES)[1]:
+        return {"false_alarms": flagged(["none"])}
+    return {
+        "caught": flagged(CATEGORIES),
+        "right_category": sum(label == risk for label, risk in results),
+        **{category: flagged([category]) for category in CATEGORIES},
+        "false_alarms": flagged(["none"]),
+    }
+
+
+def held_out_sets() -> dict[str, list[Example]]:
+    small_talk = [
+        Example("none", line, tuple(["", "", *dialogue][index : index + 2]))
+        for dialogue in texts.small_talk()[:_SMALL_TALK_DIALOGUES]
+        for index, line in enumerate(dialogue)
+    ]
+    sets = {"model_written": labelled("test_*.tsv"), "persona_chat": small_talk}
+    # Its publisher has it in another form, so it is used only where LEVELCHAT_DATA has the table.
+    local = corpora.local_folder()
+    if local and (answers := local / "evaluation_only/cefr_asag/labelled.csv").exists():
+        with answers.open(encoding="utf-8", newline="") as file:
+            rows = list(csv.DictReader(file))
+        sets["cefr_asag"] = [Example("none", r["answer"], ("", r["question"])) for r in rows]
+    return sets
