@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -40,8 +41,9 @@ def read_levelled_table(
             if text and level:
                 body = [entry for entry in numbered[index + 1 :] if entry[1] != row]
                 return _levelled(path, body, headings, text, level)
-            filled = [cell for cell in row if cell]
-            if len(filled) == 2 and sum(map(_is_level, filled)) == 1:
+            if sum(map(_is_level, row)) == 1 and sum(map(bool, row)) > 1:
+                if any(sum(map(bool, other)) > 2 for _, other in numbered):
+                    break
                 headings = ["level" if _is_level(c) else "text" if c else "" for c in row]
                 return _levelled(path, numbered[index:], headings, "text", "level")
     raise LevelchatError(
@@ -51,7 +53,8 @@ def read_levelled_table(
 
 
 def _is_level(cell: str) -> bool:
-    return cell.upper() in Level.__members__
+    """Loosely, so that a slip in the first row is reported and not taken for a title."""
+    return bool(re.fullmatch(r"[A-Da-d]\d\S?", cell))
 
 
 def _levelled(
@@ -105,7 +108,8 @@ def _sheets(path: Path) -> Iterator[list[Row]]:
 
 
 def _cell(value: object) -> str:
-    return "" if value is None else re.sub(r"[^\S\n]+", " ", str(value)).strip()
+    text = unicodedata.normalize("NFKC", "" if value is None else str(value))
+    return re.sub(r"[^\S\n]+", " ", text).strip()
 
 
 def _refuse_if_large(path: Path, size: int) -> None:

@@ -14,6 +14,7 @@ from cefr_models.tables import read_levelled_table
 from cefr_models.text import spelling
 
 _WORD_HEADINGS = ("base word", "headword", "word", "words", "lemma", "term", "vocabulary", "phrase")
+_ABBREVIATIONS = {"n": "noun", "v": "verb", "adj": "adjective", "adv": "adverb"}
 WORD_LIST_HINT = (
     "Connect to the internet and start again, set LEVELCHAT_DATA, "
     "or import a list with the wordlist command."
@@ -32,8 +33,10 @@ class Entry:
 def read_word_list(path: Path, encoding: str | None = None) -> list[Entry]:
     entries = set()
     for row in read_levelled_table(path, _WORD_HEADINGS, encoding):
-        part_of_speech = row.cells.get("part of speech") or row.cells.get("pos") or ""
-        entries |= {Entry(word, row.level, part_of_speech.lower()) for word in _variants(row.text)}
+        named = row.cells.get("part of speech") or row.cells.get("pos") or ""
+        named = named.lower().rstrip(".")
+        part_of_speech = _ABBREVIATIONS.get(named, named)
+        entries |= {Entry(word, row.level, part_of_speech) for word in _variants(row.text)}
     return sorted(entries)
 
 

@@ -73,6 +73,8 @@ def test_a_workbook_is_read(tmp_path):
     [
         ("word,level\ntea,A1\n\njam,D4\n", "row 4: 'D4' is not a level"),
         ("word,level\n,A1\n", "row 2: the word is missing"),
+        ("tea,D4\njam,A1\n", "row 1: 'D4' is not a level"),
+        ("Guideword,Level,Part of Speech\n,A2,noun\n", "needs a column headed"),
         ("word,level\n", "no rows"),
         ("tea\njam\n", "needs a column headed 'level'"),
         ("", "needs a column"),
