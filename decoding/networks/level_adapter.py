@@ -8,6 +8,8 @@ from cefr_models.networks.low_rank import LowRank
 
 # Ranks that act at every level, along the whole scale, at its easy end and at its hard end.
 _RANKS = (6, 4, 3, 3)
+# At full strength the first kind copies the examples' wit, which a small model gets wrong.
+_MANNER_IN_USE = 0.68
 
 
 class LevelAdapter(nn.Module):
@@ -25,7 +27,8 @@ class LevelAdapter(nn.Module):
 
     def gates(self, voices: Tensor) -> Tensor:
         slope = voices / (Level.C2 / 2) - 1
-        kinds = (slope * 0 + 1, slope, (-slope).relu(), slope.relu())
+        manner = torch.full_like(slope, 1 if self.training else _MANNER_IN_USE)
+        kinds = (manner, slope, (-slope).relu(), slope.relu())
         gates = torch.stack([k for k, n in zip(kinds, _RANKS, strict=True) for _ in range(n)], 1)
         return gates.masked_fill(voices.isnan()[:, None], 0)
 

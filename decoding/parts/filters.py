@@ -11,6 +11,13 @@ from decoding.turns import Turn
 _MARKUP = re.compile(r"[*_#`\[\]{}<>|\\\ufffd]")
 _PRONOUNS = frozenset({"i", "me", "my", "am", "you", "your", "are", "i'm", "you're", "do", "so"})
 _SHORTEST_ECHO = 3
+_MINE = re.compile(r"\bmy (?!favou?rite|own|best|opinion|view|mind|name|advice|part)(\w+)", re.I)
+_A_LIFE = re.compile(
+    r"\bwhen I was\b|\bI once\b|\bI (?:have|had) (?:a|two) (?:dog|cat|pet|brother|sister)|\bmy "
+    r"(?:own )?(?:(?:grand)?(?:mother|father|parent)|m[ou]m|dad|sister|brother|wife|husband|child"
+    r"|kid|family|dog|cat|house)s?\b",
+    re.I,
+)
 
 
 def real_words(vocabulary: Vocabulary) -> Filter:
@@ -23,6 +30,19 @@ def real_words(vocabulary: Vocabulary) -> Filter:
 
 def plain_talk(turn: Turn, text: str) -> str | None:
     return "it has markup or a placeholder" if _MARKUP.search(text) else None
+
+
+def keeps_its_role(turn: Turn, text: str) -> str | None:
+    if _A_LIFE.search(text):
+        return "it claims a life of its own"
+    theirs = {
+        thing.lower()
+        for message in turn.messages[-12:]
+        if message.role == "user"
+        for thing in _MINE.findall(message.content)
+    }
+    mine = {thing.lower() for thing in _MINE.findall(text)}
+    return "it takes the learner's role" if mine & theirs else None
 
 
 def not_an_echo(turn: Turn, text: str) -> str | None:

@@ -19,6 +19,9 @@ _FIRST_PENALTY = 3.0
 _FURTHER_PENALTY = 1.0
 # For a word of B2 or above, where the level calls for them. More than this gives nonsense.
 _BONUS = {Level.B2: 0.2, Level.C1: 0.4, Level.C2: 0.6}
+# For a word of B1 or above that the bot has just used, or that small models overuse.
+_WORN_PENALTY = 1.5
+_CLICHES = {"testament", "albeit", "humble", "painstaking", "fledgling", "tapestry"}
 _RECENT_MESSAGES = 12
 
 
@@ -53,10 +56,17 @@ class WordSteering:
         penalty = (above > 0) * (_FIRST_PENALTY + _FURTHER_PENALTY * (above - 1))
         if turn.level >= Level.C1:
             penalty.zero_()
-        spared = [self._generator.encode(f" {word}")[0] for word in own_words(turn)]
-        penalty[spared] = 0
+        penalty[self._first_tokens(own_words(turn))] = 0
         fitting = (self._levels >= Level.B2) & (above <= 0)
-        return _Bias(fitting * _BONUS.get(turn.level, 0.0) - penalty)
+        bias = fitting * _BONUS.get(turn.level, 0.0) - penalty
+        earlier = [m.content for m in turn.messages[-_RECENT_MESSAGES:] if m.role == "assistant"]
+        worn = {word for text in earlier for word in spellings(text)} - own_words(turn)
+        used = self._first_tokens(worn | _CLICHES)
+        bias[used] -= _WORN_PENALTY * (self._levels[used] >= Level.B1)
+        return _Bias(bias)
+
+    def _first_tokens(self, words: set[str]) -> list[int]:
+        return sorted({self._generator.encode(f" {word}")[0] for word in words})
 
     def _level(self, piece: str) -> float:
         """Tokens inside a word are free: the ranker judges the whole word."""

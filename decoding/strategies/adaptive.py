@@ -1,27 +1,43 @@
 """The default: a model steered to the level, a penalty on harder words, and a careful choice."""
 
+from dataclasses import replace
+
 from decoding.parts import filters, prompts
+from decoding.parts.merit import Merit
 from decoding.parts.processors import NoRepeats
-from decoding.parts.rankers import by_merit
 from decoding.parts.word_steering import WordSteering
+from decoding.prompts import Prompt
 from decoding.sampler import Sampling
 from decoding.strategies.base import Kit, Strategy
+from decoding.turns import Turn
+
+# The adapter falls short of its examples, so its dial is turned past each level.
+_VOICES = (-0.1, 1.2, 2.8, 3.8, 4.8, 5.6)
 
 
 def build(kit: Kit) -> Strategy:
     adapted = kit.generator.has_level_adapter
     return Strategy(
-        prompt=prompts.for_level_adapter if adapted else prompts.with_examples,
+        prompt=_dialled if adapted else prompts.with_examples,
         processors=[lambda turn: NoRepeats(4), WordSteering(kit.generator, kit.vocabulary)],
-        filters=[filters.real_words(kit.vocabulary), filters.plain_talk, filters.not_an_echo],
-        ranker=by_merit(kit.vocabulary),
+        filters=[
+            filters.real_words(kit.vocabulary),
+            filters.plain_talk,
+            filters.keeps_its_role,
+            filters.not_an_echo,
+        ],
+        ranker=Merit(kit.vocabulary),
         sampling=Sampling(
             # Without the adapter, fewer of the candidates are near the level.
             candidates=4 if adapted else 8,
             candidates_when_busy=2 if adapted else 4,
-            temperature=0.7,
-            min_p=0.08,
-            max_tokens=64,
+            temperature=0.55,
+            min_p=0.1,
+            max_tokens=72,
         ),
         stops_at_question=True,
     )
+
+
+def _dialled(turn: Turn) -> Prompt:
+    return replace(prompts.for_level_adapter(turn), voice=_VOICES[turn.level])

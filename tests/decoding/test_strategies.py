@@ -12,6 +12,7 @@ from decoding.bot import Bot
 from decoding.candidates import Candidate
 from decoding.fallback import fallback_reply
 from decoding.parts import filters
+from decoding.parts.merit import Merit
 from decoding.parts.rankers import by_mean_rank
 from decoding.prompts import Prompt
 from decoding.strategies import BUILT_IN, vocab
@@ -115,6 +116,29 @@ def test_echoes_and_repeated_questions_are_dropped(text, dropped):
         Message("user", "I want to cook something new"),
     ]
     assert bool(filters.not_an_echo(Turn(Level.A1, talk), text)) == dropped
+
+
+def test_the_bot_keeps_to_its_own_role():
+    turn = Turn(Level.B1, [Message("user", "My teacher likes my favourite song")])
+    assert filters.keeps_its_role(turn, "My teacher sings too.")
+    assert filters.keeps_its_role(turn, "I sang when I was young.")
+    assert not filters.keeps_its_role(turn, "My favourite is jazz. Does your teacher sing?")
+
+
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        (("He is Rex. Is he big?", 0.2), ("I don't remember. Is he big?", 0.2)),
+        (("I like dogs. Do you?", 0.1), ("I like dogs. Do you?!", 1.5)),
+        (("I like food. Do you?", 0.1), ("I like cuisine. Do you?", 0.1)),
+        (("I like food. Do you?", 0.1), ("I like food.", 0.1)),
+    ],
+    ids=["recall", "level", "hard word", "invitation"],
+)
+def test_what_adaptive_prefers(vocabulary, better, worse):
+    said = [Message("user", "My dog is Rex"), Message("user", "What is my dog's name?")]
+    candidates = [Candidate(text, -5, 8, level) for text, level in (worse, better)]
+    assert Merit(vocabulary)(Turn(Level.A1, said), candidates)[0].text == better[0]
 
 
 def test_another_package_adds_a_strategy_and_a_reply_survives_its_filter(
