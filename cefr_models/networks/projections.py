@@ -18,7 +18,7 @@ from cefr_models.networks.hardware import Hardware
 from cefr_models.networks.int8 import Int8Product, TrainThrough, quantise
 
 # Raise it when the same model would give other int8 weights.
-_INT8_VERSION = "1"
+_INT8_VERSION = "2"
 # Narrower layers gain little, and some models read their weights directly.
 _NARROWEST_WORTH_REPLACING = 512
 
@@ -124,9 +124,8 @@ def _input_powers(
     powers = {name: torch.ones(found.in_features) for name, found in projections.items()}
 
     def measure(name: str, inputs: Tensor) -> Tensor:
-        rows = inputs.reshape(-1, inputs.shape[-1])
-        # The first token's activations are huge, and unlike those of any other.
-        powers[name] = (rows[1:] if len(rows) > 1 else rows).square().mean(0)
+        # The first token counts too: its few huge activations are what attention rests on.
+        powers[name] = inputs.reshape(-1, inputs.shape[-1]).square().mean(0)
         weight, bias = projections[name].fused_weight(), projections[name].fused_bias
         return linear(inputs, weight.float(), None if bias is None else bias.float())
 

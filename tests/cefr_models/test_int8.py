@@ -40,7 +40,8 @@ import torch
 from cefr_models.networks import int8, kernels
 weight = torch.full((32, 256), int8._WEIGHT_LIMIT, dtype=torch.int8)
 rows = torch.full((5, 256), 255, dtype=torch.uint8)
-print(kernels.pack(weight, torch.ones(32), torch.zeros(32))(rows).equal(rows.float() @ weight.float().T))
+kernel = kernels.pack(weight, torch.ones(32), torch.zeros(32))
+print(kernel(rows).equal(rows.float() @ weight.float().T))
 """
     capped = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
     assert subprocess.check_output([sys.executable, "-c", script], env=capped).strip() == b"True"
