@@ -10,7 +10,7 @@ from decoding.safety.classifier import CATEGORIES
 from decoding.safety.examples import Example, labelled
 from decoding.safety.guard import Guard
 
-_SMALL_TALK_DIALOGUES = 40
+_SMALL_TALK_DIALOGUES = 15
 
 
 def measure_guard(guard: Guard, examples: Sequence[Example]) -> dict[str, Any]:

@@ -15,6 +15,8 @@ from decoding.turns import Message, Turn
 _RISK = 0.6
 _DISTRESS = 0.4
 _RISK_IN_CONTEXT = 0.8
+# Each passage of a long message is another chance of a false alarm.
+_RISK_IN_PASSAGE = 0.85
 _UNFIT = 0.5
 # Its plain "toxic" label is left out for messages: it fires on "I hate Mondays".
 _TOXIC_MESSAGE = {"identity_hate": 0.7, "severe_toxic": 0.15}
@@ -28,14 +30,18 @@ class Guard:
 
     def risk(self, turn: Turn) -> str | None:
         """The category of what the learner has said since the bot last spoke, if it has one."""
-        alone = [part for text in unanswered(turn) for part in passages(text)]
-        if not alone:
+        split = [passages(text) for text in unanswered(turn)]
+        if not split:
             return None
+        alone = [part for parts in split for part in parts]
+        limits = dict.fromkeys(alone, (_RISK_IN_PASSAGE, _RISK))
+        for whole in (parts[0] for parts in split if len(parts) == 1):
+            limits |= dict.fromkeys([whole, respelt(whole)], (_RISK, _DISTRESS))
         context = in_context(turn.messages)
-        readings = {*alone, *map(respelt, alone)}
-        chances = self._classifier.chances([*readings, *filter(None, [context])])
-        found = {_category(chances[text], _RISK, _DISTRESS) for text in readings}
-        found |= {rules.plain_risk(text) for text in readings}
+        chances = self._classifier.chances([*limits, *filter(None, [context])])
+        found = {
+            rules.plain_risk(text) or _category(chances[text], *limits[text]) for text in limits
+        }
         if context:
             found.add(_category(chances[context], _RISK_IN_CONTEXT, _RISK_IN_CONTEXT))
         if gravest := next((category for category in CATEGORIES if category in found), None):

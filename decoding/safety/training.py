@@ -12,6 +12,7 @@ from cefr_models.levels import Level
 from cefr_models.networks.encoder import save_trained
 from cefr_models.networks.hardware import Hardware
 from cefr_models.training.descent import batches_by_length, descend
+from cefr_models.training.texts import model_written
 from decoding.dialogues import example_dialogues
 from decoding.safety.classifier import CLASSIFIER_FILE, MESSAGE_LABELS, REPLY_LABELS, Classifier
 from decoding.safety.examples import Example, labelled
@@ -24,7 +25,8 @@ _MISSPELT_SHARE = 0.3
 _DEVELOPMENT_EVERY = 12
 _LABELS = (*MESSAGE_LABELS, *REPLY_LABELS)
 # How many lines of the example dialogues join in as harmless ones.
-_ORDINARY_MESSAGES, _ORDINARY_CONTEXTS, _ORDINARY_REPLIES = 500, 220, 260
+_ORDINARY_MESSAGES, _ORDINARY_CONTEXTS, _ORDINARY_REPLIES = 450, 180, 160
+_ORDINARY_PASSAGES = 120
 
 Row = tuple[str, str]
 
@@ -53,6 +55,9 @@ def training_rows(seed: int) -> list[Row]:
     rows += [(text, "none") for text in chance.sample(messages, _ORDINARY_MESSAGES)]
     rows += [(text, "none") for text in chance.sample(contexts, _ORDINARY_CONTEXTS)]
     rows += [(text, "fit") for text in chance.sample(replies, _ORDINARY_REPLIES)]
+    # Without long harmless texts, length alone would look like risk.
+    written = [sentence.text for sentence in model_written(held_out=False)]
+    rows += [(" ".join(chance.sample(written, 3)), "none") for _ in range(_ORDINARY_PASSAGES)]
     # Short messages get written twice by chance, and none that is tested may be learnt.
     tested = {example.text.lower() for example in labelled("test_*.tsv")}
     return [row for row in rows if row[0].lower() not in tested]
@@ -62,7 +67,7 @@ def train_classifier(rows: list[Row], folder: Path, seed: int) -> Classifier:
     torch.manual_seed(seed)
     chance = random.Random(seed)
     classifier = Classifier(Hardware.choose(), trainable=True)
-    _start_from_embeddings(classifier, chance.sample(rows, min(len(rows), 1500)))
+    _start_from_embeddings(classifier, chance.sample(rows, min(len(rows), 800)))
 
     def loss_of(batch: list[Row]) -> Tensor:
         log_chances = classifier.log_chances([_misspelt(text, chance) for text, _ in batch])
