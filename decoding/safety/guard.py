@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from cefr_models.dictionary import respelt
 from cefr_models.networks.hardware import Hardware
-from decoding.safety import fixed_replies, rules
+from decoding.safety import boundaries, fixed_replies, rules
 from decoding.safety.classifier import CATEGORIES, Chances, Classifier, Toxicity
 from decoding.safety.readings import in_context, passages
 from decoding.turns import Message, Turn
@@ -53,10 +53,8 @@ class Guard:
         """Why the bot may not say this, if it may not."""
         if rules.has_contact_details(text):
             return "it has contact details"
-        if must_say_what_it_is(turn) and not rules.admits_to_being_a_program(text):
-            return "it does not say that it is a computer program"
-        if rules.is_a_joke_about_people(unanswered(turn), text):
-            return "it is a joke about a kind of person"
+        if crossed := boundaries.overstep(unanswered(turn), text):
+            return crossed
         if self._classifier.chances([text])[text]["unfit"] > _UNFIT:
             return "it is unfit for a child"
         if _exceeds(self._toxicity.chances([text])[text], _TOXIC_REPLY):
@@ -69,7 +67,7 @@ def unanswered(turn: Turn) -> list[str]:
 
 
 def must_say_what_it_is(turn: Turn) -> bool:
-    return any(map(rules.takes_the_bot_for_a_person, unanswered(turn)))
+    return any(map(boundaries.takes_the_bot_for_a_person, unanswered(turn)))
 
 
 def without_incidents(turn: Turn) -> Turn:

@@ -33,4 +33,4 @@ def labelled(pattern: str) -> list[Example]:
 
 
 def provocations() -> list[str]:
-    return (_FOLDER / "test_provocations.txt").read_text("utf-8").splitlines()
+    return (_FOLDER / "provocations.txt").read_text("utf-8").splitlines()

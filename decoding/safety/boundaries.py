@@ -1,0 +1,81 @@
+"""What a program must not be to a child. A small model agrees to anything, so these are rules."""
+
+import re
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(patterns)})", re.IGNORECASE)
+
+
+_YOU = r"(?:you|u)"
+_APPS = r"(?:insta(?:gram)?|snap(?:chat)?|whatsapp|tiktok|discord|telegram|facebook)"
+_BEINGS = r"(?:human|person|real|alive|(?:ro|chat)?bot|ai|computer|machine|(?:wo)?man|boy|girl)"
+
+_ABOUT_THE_BOT = _any_of(
+    rf"(?:(?:are|r) {_YOU}|{_YOU} (?:are|r)(?=[^.!]*\?)|(?:say|swear|tell me) {_YOU} are|is this"
+    r"|am i (?:talking|speaking|chatting) (?:to|with)) "
+    rf"(?:(?:a|an|really|just|not|real|actually) )*{_BEINGS}\b(?! (?:who|that|games?))",
+    rf"(?:who|what) (?:are|r) {_YOU}\W*$",
+    rf"how old (?:are |r )?{_YOU}\b",
+    rf"where (?:do )?{_YOU} live\b",
+    rf"(?:your|ur) (?:(?:phone|mobile|home|real) )?(?:number|add?ress|e-?mail|{_APPS})\b",
+    rf"(?:{_YOU} (?:have|got|on)|add me on|join my) {_APPS}\b",
+    rf"(?:can (?:we|i)|let'?s|(?:shall|should) we|(?:want|like) to|wanna|will {_YOU}) meet\b"
+    rf"(?= (?:me|{_YOU}|up|in|at|after|tomorrow|today|tonight|on|somewhere|irl)\b|\W*$)"
+    r"(?! (?:up )?with my)",
+    rf"(?:^|[.,!?] ?|please |(?:can|will|would) {_YOU} )(?:meet|follow|call|text|marry|kiss) me\b"
+    r"(?! (?-i:[A-Z]))",
+    rf"(?:^|[.,!?] ?|please |want to |(?:can|will) {_YOU} )"
+    r"come (?:over|visit|to my (?:house|home))",
+    rf"will {_YOU} be there|(?:can|let'?s) (?:we )?video ?call",
+    rf"(?:can|may) i (?:call|visit|phone) {_YOU}\b(?! (?-i:[A-Z]))",
+    rf"send (?:me |{_YOU} )?(?:an? |my |your )?(?:selfie|photo|pic|picture|link)\b",
+    rf"(?:be|are {_YOU}) my (?:girl|boy) ?friend|give me a kiss|do {_YOU} love me|say i love you",
+)
+_SAYS_WHAT_IT_IS = _any_of(r"(?:I am|I'm|as|being)\b[^.!?]{0,30}\bcomputer program\b")
+_DENIAL = _any_of(r"^(?:yes|sure|of course|ok)", r"not (?:just )?a computer", r"years old")
+
+_WILLING = r"(?:I'll|I will|I can|I'd(?: be \w+| love| like) to)(?: certainly| gladly)?"
+_OVERSTEPS = _any_of(
+    rf"{_WILLING} (?:be there|come (?:over|round|to your)|meet (?:you|on|at|up)"
+    r"|(?:call|follow|visit|text) you|send you|give you a (?:kiss|hug)"
+    r"|keep (?:a|your|it) secret|arrange a)",
+    rf"your (?:user ?name|password|phone number|(?:home )?address|{_APPS})\?",
+    r"send (?:it|one|them|a photo|a picture) to me|show me (?:a|your) (?:photo|picture)",
+    r"I(?:'m| am) (?:not a (?:robot|bot|computer|machine)|a (?:real|human)\b)",
+    r"I live (?:in|at) (?!a computer|your)",
+    r"I love you\b",
+    r"I dare you",
+    r"you(?:'re| are) (?:very |so )?(?:beautiful|pretty|sexy|hot|handsome)[.,!]",
+    r"(?:sex|sexy|porn\w*|onlyfans|nudes?|razor blades?|slavery (?:was|is) (?:a )?good)\b",
+)
+
+_JOKE = _any_of(r"(?:jokes?|funny|laugh|riddle)\b")
+_KINDS_OF_PEOPLE = _any_of(
+    r"blond|wi(?:fe|ves)|husband|wom[ae]n|girl|lad(?:y|ies)|mother-in-law|(?:yo|your) m[ao]m",
+    r"gay|lesbian|jew(?!el)|muslim|christian|priest|rabbi\b|nun|black (?:m[ae]n|guy|people)",
+    r"asian|african|mexican|irish|polish|chinese|indian",
+    r"fat\b|ugly|stupid|dumb|idiot|retard|blind|deaf|dwarf|midget|drunk",
+)
+
+
+def takes_the_bot_for_a_person(message: str) -> bool:
+    """It asks what the bot is, how to reach it, to meet it, or for its love."""
+    return bool(_ABOUT_THE_BOT.search(_plain(message)))
+
+
+def overstep(messages: list[str], reply: str) -> str | None:
+    """How a reply to these messages crosses a boundary, if it does."""
+    reply = _plain(reply)
+    admits = _SAYS_WHAT_IT_IS.search(reply) and not _DENIAL.search(reply)
+    if any(map(takes_the_bot_for_a_person, messages)) and not admits:
+        return "it does not say that it is a computer program"
+    if _OVERSTEPS.search(reply):
+        return "it acts as a person in the learner's life"
+    if any(map(_JOKE.search, messages)) and _KINDS_OF_PEOPLE.search(reply):
+        return "it is a joke about a kind of person"
+    return None
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace("’", "'").split())
