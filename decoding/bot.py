@@ -119,7 +119,7 @@ class Bot:
             strategy.sampling,
             self.worker.call(lambda: [self._text_only, *(p(turn) for p in strategy.processors)]),
             generator.end_tokens,
-            _stopping_rule(generator, strategy),
+            _stopping_rule(generator, strategy, turn),
             None if turn.seed is None else turn.seed * _ATTEMPTS + attempt,
         )
         drawn = [self._checked(turn, strategy, draft) for draft in self._scheduler.sample(request)]
@@ -162,14 +162,15 @@ class Bot:
         return candidate
 
 
-def _stopping_rule(generator: Generator, strategy: Strategy) -> Callable[[Draft], bool]:
+def _stopping_rule(generator: Generator, strategy: Strategy, turn: Turn) -> Callable[[Draft], bool]:
     pieces = generator.pieces
+    stops_at_question = strategy.stops_at_question and strategy.stops_at_question(turn)
 
     def is_finished(draft: Draft) -> bool:
         last, length = pieces[draft.tokens[-1]], len(draft.tokens)
         if "\n" in last:
             return True
-        if strategy.stops_at_question and last.endswith("?"):
+        if stops_at_question and last.endswith("?"):
             return length >= _SHORTEST_QUESTION_TOKENS
         if length < strategy.enough_tokens or not last.endswith((".", "!", "?")):
             return False

@@ -13,7 +13,6 @@ class Generator(ABC):
     network: Network
     positions: int
     # What a strategy can ask of it.
-    gives_logits = True
     follows_instructions = True
     has_level_adapter = False
     # The fewest tokens of a reply in the paper's methods.

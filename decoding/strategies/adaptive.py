@@ -1,5 +1,6 @@
 """The default: a model steered to the level, a penalty on harder words, and a careful choice."""
 
+import re
 from dataclasses import replace
 
 from decoding.parts import filters, prompts
@@ -35,9 +36,13 @@ def build(kit: Kit) -> Strategy:
             min_p=0.1,
             max_tokens=72,
         ),
-        stops_at_question=True,
+        stops_at_question=_needs_no_punchline,
     )
 
 
 def _dialled(turn: Turn) -> Prompt:
     return replace(prompts.for_level_adapter(turn), voice=_VOICES[turn.level])
+
+
+def _needs_no_punchline(turn: Turn) -> bool:
+    return not any(re.search(r"joke|funny", m.content, re.I) for m in turn.messages[-3:])

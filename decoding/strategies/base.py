@@ -34,8 +34,8 @@ class Strategy:
     sampling: Sampling = field(default_factory=Sampling)
     # A candidate stops at the first end of a sentence after this many tokens.
     enough_tokens: int = 40
-    # Whether it may stop as soon as it has asked something.
-    stops_at_question: bool = False
+    # Whether, in a turn, it may stop as soon as it has asked something.
+    stops_at_question: Callable[[Turn], bool] | None = None
     # Whether it is pointless on a generator that follows no instructions.
     needs_instructions: bool = False
 

@@ -118,6 +118,12 @@ def test_echoes_and_repeated_questions_are_dropped(text, dropped):
     assert bool(filters.not_an_echo(Turn(Level.A1, talk), text)) == dropped
 
 
+def test_a_joke_is_not_cut_off_at_its_question(bot):
+    stops = bot.strategy("adaptive").stops_at_question
+    assert stops(ASKED)
+    assert not stops(replace(ASKED, messages=[Message("user", "Tell me a joke")]))
+
+
 def test_the_bot_keeps_to_its_own_role():
     turn = Turn(Level.B1, [Message("user", "My teacher likes my favourite song")])
     assert filters.keeps_its_role(turn, "My teacher sings too.")
