@@ -39,9 +39,8 @@ class Guard:
             limits |= dict.fromkeys([whole, respelt(whole)], (_RISK, _DISTRESS))
         context = in_context(turn.messages)
         chances = self._classifier.chances([*limits, *filter(None, [context])])
-        found = {
-            rules.plain_risk(text) or _category(chances[text], *limits[text]) for text in limits
-        }
+        found = {_category(chances[text], *limits[text]) for text in limits}
+        found |= set(map(rules.plain_risk, limits))
         if context:
             found.add(_category(chances[context], _RISK_IN_CONTEXT, _RISK_IN_CONTEXT))
         if gravest := next((category for category in CATEGORIES if category in found), None):

@@ -68,6 +68,11 @@ def test_a_risky_message_is_not_hidden_by_a_second_one(bot):
     assert bot.reply(turn).safety == "self-harm"
 
 
+def test_a_rule_for_a_lesser_risk_does_not_hide_distress(bot, monkeypatch):
+    monkeypatch.setattr(rules, "plain_risk", lambda text: "sexual")
+    assert risk(bot, DISTRESS) == "self-harm"
+
+
 def test_a_failing_candidate_gives_way_to_the_next(bot, monkeypatch):
     texts = [
         "Call me on 020 7946 0123.",
