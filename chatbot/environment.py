@@ -2,12 +2,12 @@
 
 import os
 import secrets
-import tempfile
 from pathlib import Path
 
 from filelock import FileLock
 
 from cefr_models.errors import LevelchatError
+from cefr_models.files import replacing
 
 
 def flag(name: str) -> bool:
@@ -26,11 +26,9 @@ def stored_secret(path: Path) -> str:
     if not path.exists():
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
-                # mkstemp's mode is 0600, and the rename shows readers the whole secret or none.
-                descriptor, draft = tempfile.mkstemp(dir=path.parent)
-                with os.fdopen(descriptor, "w") as file:
-                    file.write(secrets.token_urlsafe(50))
-                Path(draft).replace(path)
+                with replacing(path) as draft:
+                    draft.touch(mode=0o600)
+                    draft.write_text(secrets.token_urlsafe(50))
     if secret := path.read_text().strip():
         return secret
     raise LevelchatError(f"{path} is empty: delete it, and a new key will be made")

@@ -181,7 +181,9 @@ def _stopping_rule(generator: Generator, strategy: Strategy, turn: Turn) -> Call
 
 
 def _kept_bytes(default_mb: int | None) -> int:
-    named = os.environ.get("LEVELCHAT_CACHE_MB") or ("" if default_mb is None else str(default_mb))
+    named = os.environ.get("LEVELCHAT_CACHE_MB")
+    if not named and default_mb is not None:
+        return default_mb * 10**6
     if not named:
         return min(psutil.virtual_memory().total // 6, 4 * 10**9)
     if not named.isdecimal():

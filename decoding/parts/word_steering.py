@@ -56,11 +56,12 @@ class WordSteering:
         penalty = (above > 0) * (_FIRST_PENALTY + _FURTHER_PENALTY * (above - 1))
         if turn.level >= Level.C1:
             penalty.zero_()
-        penalty[self._first_tokens(own_words(turn))] = 0
+        spared = own_words(turn)
+        penalty[self._first_tokens(spared)] = 0
         fitting = (self._levels >= Level.B2) & (above <= 0)
         bias = fitting * _BONUS.get(turn.level, 0.0) - penalty
         earlier = [m.content for m in turn.messages[-_RECENT_MESSAGES:] if m.role == "assistant"]
-        worn = {word for text in earlier for word in spellings(text)} - own_words(turn)
+        worn = {word for text in earlier for word in spellings(text)} - spared
         used = self._first_tokens(worn | _CLICHES)
         bias[used] -= _WORN_PENALTY * (self._levels[used] >= Level.B1)
         return _Bias(bias)
