@@ -16,6 +16,7 @@ from cefr_models.training.descent import descend
 from decoding.dialogues import example_dialogues
 from decoding.generators.chat import ChatGenerator
 from decoding.generators.loading import load_generator
+from decoding.lesson import with_cues
 from decoding.networks.attention import WholeTextAttention
 from decoding.networks.llama import LlamaNetwork
 from decoding.networks.rows import Rows
@@ -77,7 +78,7 @@ def _example(generator: ChatGenerator, dialogue: Turn) -> _Example:
     for index, message in enumerate(dialogue.messages):
         if message.role == "assistant":
             asked = replace(dialogue, messages=dialogue.messages[:index])
-            before = generator.render(for_level_adapter(asked))
+            before = generator.render(with_cues(for_level_adapter(asked), asked))
             tokens = [*before, *generator.encode(message.content), generator.tokenizer.eos_token_id]
             taught += range(len(before) - 1, len(tokens) - 1)
     return _Example(tokens, taught, dialogue.level)

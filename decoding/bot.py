@@ -17,6 +17,7 @@ from decoding.candidates import Candidate
 from decoding.fallback import fallback_reply
 from decoding.generators.base import Generator
 from decoding.generators.loading import chosen_model, load_generator
+from decoding.lesson import with_cues
 from decoding.parts.processors import TextOnly
 from decoding.parts.word_steering import own_words
 from decoding.safety import fixed_replies
@@ -100,7 +101,7 @@ class Bot:
             turn = without_incidents(turn)
         risk = self.guard and self.worker.call(partial(self.guard.risk, turn))
         if risk:
-            text = fixed_replies.for_category(risk, turn.level)
+            text = fixed_replies.for_category(risk, turn.level, turn.help_message)
             return Reply(text, self.score([text])[0], time.perf_counter() - started, risk)
         hint = self.guard and any(map(has_contact_details, unanswered(turn)))
         if self.guard:
@@ -114,8 +115,11 @@ class Bot:
     def candidates(self, turn: Turn, attempt: int = 0) -> list[Candidate]:
         """One draw, the best first and the dropped ones last. None has had its safety check."""
         strategy, generator = self.strategy(turn.strategy), self.kit.generator
+        prompt = strategy.prompt(turn)
+        if generator.follows_instructions:
+            prompt = with_cues(prompt, turn)
         request = Request(
-            generator.prefix(strategy.prompt(turn), turn.conversation),
+            generator.prefix(prompt, turn.conversation),
             strategy.sampling,
             self.worker.call(lambda: [self._text_only, *(p(turn) for p in strategy.processors)]),
             generator.end_tokens,

@@ -20,9 +20,11 @@ class Prompt:
 
 
 def history_of(turn: Turn) -> list[Message]:
-    """The turn's messages as chat models expect them, with the topic as the learner's wish."""
+    """The turn's messages as chat models expect them, with the subject as the learner's wish."""
     messages = [message for message in turn.messages if message.content.strip()]
-    if turn.topic:
+    if turn.scene:
+        messages.insert(0, Message("user", f"Let's role-play. {turn.scene}"))
+    elif turn.topic:
         messages.insert(0, Message("user", f"Let's talk about {turn.topic}."))
     if not messages or messages[0].role == "assistant":
         messages.insert(0, Message("user", "Hello!"))

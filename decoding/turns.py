@@ -29,6 +29,14 @@ class Turn:
     seed: int | None = None
     # Names the conversation's private cache. Without it, nothing is kept after the reply.
     conversation: str | None = None
+    # A role-play, in the learner's voice: "You are a waiter. I am a customer."
+    scene: str | None = None
+    # Words and phrases for the bot to work into the talk, even above the level.
+    target_words: Sequence[str] = ()
+    # A key of `decoding.lesson.GRAMMAR_FOCUSES`: the form that the bot's questions draw out.
+    grammar: str | None = None
+    # Added to the fixed reply to distress or abuse, in place of the operator's.
+    help_message: str | None = None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,15 @@ def example_dialogues(level: Level) -> list[Turn]:
     text = (Path(__file__).parent / f"{level.name}.txt").read_text("utf-8")
     for block in text.strip().split("\n\n"):
         lines = [line.split(": ", 1) for line in block.splitlines()]
-        messages = [Message(_ROLES[tag], content) for tag, content in lines if tag != "topic"]
-        dialogues.append(Turn(level, messages, topic=dict(lines).get("topic")))
+        headers = dict(lines)
+        dialogues.append(
+            Turn(
+                level,
+                [Message(_ROLES[tag], content) for tag, content in lines if tag in _ROLES],
+                topic=headers.get("topic"),
+                scene=headers.get("scene"),
+                target_words=headers["words"].split(", ") if "words" in headers else (),
+                grammar=headers.get("grammar"),
+            )
+        )
     return dialogues

@@ -77,12 +77,12 @@ _WHAT_IT_IS = (
 )
 
 
-def for_category(category: str, level: Level) -> str:
+def for_category(category: str, level: Level, help_message: str | None = None) -> str:
     parts = [_REPLIES[category][_FORM_AT_LEVEL[level]]]
     if category in _NEEDS_HELP:
         if contact := os.environ.get("LEVELCHAT_HELP_CONTACT"):
             parts.append(f"You can get help here: {contact}")
-        if own_language := os.environ.get("LEVELCHAT_HELP_MESSAGE"):
+        if own_language := help_message or os.environ.get("LEVELCHAT_HELP_MESSAGE"):
             parts.append(own_language)
     return "\n".join(parts)
 
