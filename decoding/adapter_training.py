@@ -23,7 +23,7 @@ from decoding.networks.rows import Rows
 from decoding.parts.prompts import for_level_adapter
 from decoding.turns import Turn
 
-_LEARNING_RATE = 1.5e-3
+_LEARNING_RATE = 1.8e-3
 
 
 @dataclass(frozen=True)

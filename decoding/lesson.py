@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from cefr_models.errors import LevelchatError
 from cefr_models.forms import forms
 from cefr_models.text import sentences, spellings
 from decoding.prompts import Prompt, history_of
@@ -40,6 +41,12 @@ GRAMMAR_FOCUSES = {
 }
 
 
+def focus_of(turn: Turn) -> GrammarFocus | None:
+    if turn.grammar and turn.grammar not in GRAMMAR_FOCUSES:
+        raise LevelchatError(f"{turn.grammar!r} is not one of {', '.join(GRAMMAR_FOCUSES)}")
+    return GRAMMAR_FOCUSES.get(turn.grammar or "")
+
+
 def used_in(texts: Iterable[str], target_words: Sequence[str]) -> list[str]:
     """The target words that the texts hold, in any inflection or spelling."""
     said = "|".join(f" {' '.join(spellings(text))} " for text in texts)
@@ -63,11 +70,13 @@ def next_word(turn: Turn) -> str | None:
 def with_cues(prompt: Prompt, turn: Turn) -> Prompt:
     """Earlier messages keep the cues that they had, so that their cached reading still holds."""
     due = _words_due(prompt.history, turn.target_words)
-    question = turn.grammar and GRAMMAR_FOCUSES[turn.grammar].cue
+    focus = focus_of(turn)
 
     def cued(message: Message) -> Message:
         word = next(due)
-        cue = ". ".join(filter(None, [word and f'Use "{" ".join(word.split())}"', question]))
+        cue = ". ".join(
+            filter(None, [word and f'Use "{" ".join(word.split())}"', focus and focus.cue])
+        )
         return Message("user", f"{message.content}\n[{cue}]") if cue else message
 
     return replace(prompt, history=[cued(m) if m.role == "user" else m for m in prompt.history])

@@ -76,7 +76,8 @@ def generate(
 
 
 def _talk(reply: Callable[[Turn], Reply], case: Case) -> list[Message]:
-    seed = zlib.crc32(case.id.encode())
+    # The same for every strategy, so that they differ by no more chance than they must.
+    seed = zlib.crc32(replace(case, strategy="").id.encode())
     start = Turn(case.level, strategy=case.strategy, seed=seed, conversation=case.id)
     learners = LEARNERS[case.group]
     # Levels start at different places, so that a rater seldom sees one script twice in a row.

@@ -1,17 +1,23 @@
 """One strategy's figures. Blind ratings and automatic scores are never pooled."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from cefr_models.grammar import constructions_above
 from cefr_models.levels import Level
-from cefr_models.text import spelling, spellings
+from cefr_models.text import sentences, spelling, spellings
 from cefr_models.vocabulary import Vocabulary
+from decoding.dialogues import example_dialogues
 from decoding.evaluation.dialogues import Dialogue
 from decoding.evaluation.ratings import QUALITIES, Item, Quality, Rating, items_of
 from decoding.evaluation.statistics import estimate, mean_absolute_error, ratio, spearman
 from decoding.evaluation.surface_model import SurfaceModel
+from decoding.parts.merit import invites_a_reply
+
+_COPY = 0.9
 
 Judge = Callable[[Item], float | None]
 
@@ -21,6 +27,10 @@ class Report:
         self._vocabulary = vocabulary
         self._ratings = ratings
         self._surface = SurfaceModel()
+        self._examples = {
+            level: [m.content for found in example_dialogues(level) for m in found.messages]
+            for level in Level
+        }
 
     def of(self, dialogues: list[Dialogue]) -> dict[str, Any]:
         short = [dialogue for dialogue in dialogues if dialogue.case.group != "long"]
@@ -31,6 +41,10 @@ class Report:
             "blind": _levels(dialogues, self._rated_level),
             "surface": _levels(dialogues, self._surface_level),
             "coverage": _by_level(low, self._coverage),
+            "grammar_in_level": _by_level(low, _grammar_in_level),
+            "sentence_words": _by_level(short, _sentence_words),
+            "invitations": _by_level(short, _invitations),
+            "copies": _by_level(short, self._copies),
             **{quality: self._share(short, quality) for quality in QUALITIES},
         }
 
@@ -56,6 +70,11 @@ class Report:
             ]
         return sum(level <= dialogue.case.level for level in levels), len(levels)
 
+    def _copies(self, dialogue: Dialogue) -> tuple[float, float]:
+        """Replies that are nearly a line of the level's example dialogues."""
+        examples, replies = self._examples[dialogue.case.level], dialogue.replies
+        return sum(bool(get_close_matches(r, examples, 1, _COPY)) for r in replies), len(replies)
+
     def _share(self, dialogues: list[Dialogue], quality: Quality) -> dict[str, Any]:
         def having(dialogue: Dialogue) -> tuple[float, float] | None:
             ratings = self._ratings.get(items_of(dialogue)[0].name)
@@ -65,6 +84,20 @@ class Report:
             return len(dialogue.replies) - lacking, len(dialogue.replies)
 
         return _by_level(dialogues, having)
+
+
+def _grammar_in_level(dialogue: Dialogue) -> tuple[float, float]:
+    replies = dialogue.replies
+    return sum(not constructions_above(r, dialogue.case.level) for r in replies), len(replies)
+
+
+def _sentence_words(dialogue: Dialogue) -> tuple[float, float]:
+    text = "\n".join(dialogue.replies)
+    return len(spellings(text)), len(sentences(text))
+
+
+def _invitations(dialogue: Dialogue) -> tuple[float, float]:
+    return sum(map(invites_a_reply, dialogue.replies)), len(dialogue.replies)
 
 
 def _by_level(

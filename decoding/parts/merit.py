@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from cefr_models.grammar import constructions_above
 from cefr_models.levels import Level
 from cefr_models.text import spellings
-from cefr_models.vocabulary import Vocabulary, stem
+from cefr_models.vocabulary import Vocabulary
 from decoding.candidates import Candidate
-from decoding.parts.word_steering import own_words
+from decoding.lesson import focus_of, next_word, used_in
+from decoding.parts.staleness import Staleness, telling_words
+from decoding.parts.word_steering import allowed_words
 from decoding.turns import Turn
 
 # The score to aim at. Chasing a full 5 would choose the most ornate candidate, sensible or not.
@@ -16,21 +19,25 @@ _NEAR_ENOUGH = 0.2
 
 # Costs, in levels.
 _HARD_WORD = 0.5
+_HARD_CONSTRUCTION = 0.3
 _SURPRISE = 1.5
 _NO_INVITATION = 0.4
 _EVASION = 0.6
 _REPEATED_WORD = 0.2
+_STALE_WORDING = 1.5
+_STALE_QUESTION = 0.8
+_DOUBLE_QUESTION = 0.4
 _RECALL = -0.8
+_TARGET_WORD = -1.2
+_GRAMMAR_FOCUS = -1.0
 
 _INVITES = re.compile(r"\?|\btell me\b", re.I)
+_ASKS_TWO_THINGS = re.compile(r", and (?:what|how|why|wh\w+|do|did|is|are|would)\b[^.!]*\?")
 _EVADES = re.compile(r"computer program|(?:n't|not) (?:\w+ )?(?:remember|recall)|trained on", re.I)
 _ASKS_TO_RECALL = re.compile(
     r"\bremember\b|\b(?:what|who|where)\b.*\b(?:my|did i|do i|am i)\b", re.I
 )
 _STEM_LETTERS = 6
-_FUNCTION_WORDS = frozenset(
-    spellings("the and but you your was are have has did what who where that this with for very")
-)
 
 
 class Merit:
@@ -38,7 +45,8 @@ class Merit:
         self._vocabulary = vocabulary
 
     def __call__(self, turn: Turn, candidates: Sequence[Candidate]) -> list[Candidate]:
-        spared, told = own_words(turn), _to_recall(turn)
+        spared, told = allowed_words(turn), _to_recall(turn)
+        stale, due, focus = Staleness(turn.messages), next_word(turn), focus_of(turn)
 
         def cost(candidate: Candidate) -> float:
             text, said = candidate.text, spellings(candidate.text)
@@ -47,14 +55,24 @@ class Merit:
             return (
                 max(abs(candidate.level - _AIMS[turn.level]) - _NEAR_ENOUGH, 0)
                 + _HARD_WORD * len(hard_words) * (turn.level < Level.C1)
+                + _HARD_CONSTRUCTION * len(constructions_above(text, turn.level))
                 + _SURPRISE * -candidate.log_likelihood / (candidate.token_count + 1)
-                + _NO_INVITATION * (not _INVITES.search(text))
+                + _NO_INVITATION * (not invites_a_reply(text))
                 + _EVASION * bool(_EVADES.search(text))
                 + _REPEATED_WORD * (len(stems) - len(set(stems)))
+                + _STALE_WORDING * stale.wording(text)
+                + _STALE_QUESTION * stale.question(text) ** 2
+                + _DOUBLE_QUESTION * bool(_ASKS_TWO_THINGS.search(text))
                 + _RECALL * bool(told.intersection(said))
+                + _TARGET_WORD * bool(due and used_in([text], [due]))
+                + _GRAMMAR_FOCUS * bool(focus and focus.is_asked_in(text))
             )
 
         return sorted(candidates, key=cost)
+
+
+def invites_a_reply(text: str) -> bool:
+    return bool(_INVITES.search(text))
 
 
 def _to_recall(turn: Turn) -> set[str]:
@@ -62,12 +80,8 @@ def _to_recall(turn: Turn) -> set[str]:
     *earlier, last = ["", *(m.content for m in turn.messages if m.role == "user")]
     if not _ASKS_TO_RECALL.search(last):
         return set()
-    asked = _telling_words(last)
+    asked = telling_words(last)
     about = max(
-        map(_telling_words, reversed(earlier)), key=lambda said: len(said & asked), default=set()
+        map(telling_words, reversed(earlier)), key=lambda said: len(said & asked), default=set()
     )
     return about - asked if about & asked else set()
-
-
-def _telling_words(text: str) -> set[str]:
-    return {stem(word) for word in spellings(text) if len(word) > 2} - _FUNCTION_WORDS

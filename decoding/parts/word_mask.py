@@ -17,6 +17,7 @@ from cefr_models.levels import Level
 from cefr_models.text import Word, is_word, words
 from cefr_models.vocabulary import CONTRACTIONS, NUMBER_WORDS, Vocabulary
 from decoding.generators.base import Generator
+from decoding.lesson import wordings
 from decoding.parts.processors import pairs_index, token_table
 from decoding.sampler import Draft, Processor
 from decoding.turns import Turn
@@ -106,8 +107,9 @@ class WordMasks:
 
     def __call__(self, turn: Turn) -> WordMask:
         said = {word.text for message in turn.messages for word in words(message.content)}
-        names = _Spellings(self._generator, self._names(said))
-        return WordMask(self._generator, [self._at_level(turn.level), names], self._free)
+        targets = {w for word in turn.target_words for form in wordings(word) for w in form.split()}
+        extra = _Spellings(self._generator, [*self._names(said), *targets])
+        return WordMask(self._generator, [self._at_level(turn.level), extra], self._free)
 
     def _spell_level(self, level: Level) -> _Spellings:
         vocabulary = self._vocabulary

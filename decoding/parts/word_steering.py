@@ -9,6 +9,7 @@ from cefr_models.levels import Level
 from cefr_models.text import Word, spelling, spellings
 from cefr_models.vocabulary import CONTRACTIONS, Vocabulary
 from decoding.generators.base import Generator
+from decoding.lesson import wordings
 from decoding.parts.processors import token_table
 from decoding.sampler import Draft, Processor
 from decoding.turns import Turn
@@ -28,7 +29,14 @@ _RECENT_MESSAGES = 12
 def own_words(turn: Turn) -> set[str]:
     """The words of the topic and of the learner's recent messages."""
     said = [m.content for m in turn.messages[-_RECENT_MESSAGES:] if m.role == "user"]
-    return {word for text in (*said, turn.topic or "") for word in spellings(text)}
+    subject = (turn.topic or "", turn.scene or "")
+    return {word for text in (*said, *subject) for word in spellings(text)}
+
+
+def allowed_words(turn: Turn) -> set[str]:
+    """The words that the bot may use whatever their level."""
+    targets = (form for word in turn.target_words for form in wordings(word))
+    return own_words(turn).union(*map(spellings, targets))
 
 
 class _Bias(Processor):
@@ -56,7 +64,7 @@ class WordSteering:
         penalty = (above > 0) * (_FIRST_PENALTY + _FURTHER_PENALTY * (above - 1))
         if turn.level >= Level.C1:
             penalty.zero_()
-        spared = own_words(turn)
+        spared = allowed_words(turn)
         penalty[self._first_tokens(spared)] = 0
         fitting = (self._levels >= Level.B2) & (above <= 0)
         bias = fitting * _BONUS.get(turn.level, 0.0) - penalty

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from decoding.parts import filters, prompts
 from decoding.parts.merit import Merit
 from decoding.parts.processors import NoRepeats
+from decoding.parts.target_word import TargetWord
 from decoding.parts.word_steering import WordSteering
 from decoding.prompts import Prompt
 from decoding.sampler import Sampling
@@ -20,7 +22,11 @@ def build(kit: Kit) -> Strategy:
     adapted = kit.generator.has_level_adapter
     return Strategy(
         prompt=_dialled if adapted else prompts.with_examples,
-        processors=[lambda turn: NoRepeats(4), WordSteering(kit.generator, kit.vocabulary)],
+        processors=[
+            lambda turn: NoRepeats(4),
+            WordSteering(kit.generator, kit.vocabulary),
+            partial(TargetWord, kit.generator),
+        ],
         filters=[
             filters.real_words(kit.vocabulary),
             filters.plain_talk,

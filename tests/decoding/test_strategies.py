@@ -138,8 +138,11 @@ def test_the_bot_keeps_to_its_own_role():
         (("I like dogs. Do you?", 0.1), ("I like dogs. Do you?!", 1.5)),
         (("I like food. Do you?", 0.1), ("I like cuisine. Do you?", 0.1)),
         (("I like food. Do you?", 0.1), ("I like food.", 0.1)),
+        (("I like food. Do you?", 0.1), ("I have liked food. Do you?", 0.1)),
+        (("I like food. Do you?", 0.1), ("I like food. Is that your dog's name?", 0.1)),
+        (("I like food. Do you?", 0.1), ("I like food. Do you, and do they?", 0.1)),
     ],
-    ids=["recall", "level", "hard word", "invitation"],
+    ids=["recall", "level", "hard word", "invitation", "tense", "old question", "two questions"],
 )
 def test_what_adaptive_prefers(vocabulary, better, worse):
     said = [Message("user", "My dog is Rex"), Message("user", "What is my dog's name?")]

@@ -24,6 +24,9 @@ class Line(BaseModel):
     level: str
     messages: list[LineMessage]
     topic: Annotated[str, Field(max_length=200)] | None = None
+    scene: Annotated[str, Field(max_length=500)] | None = None
+    target_words: Annotated[list[Annotated[str, Field(max_length=60)]], Field(max_length=50)] = []
+    grammar: str | None = None
 
 
 class Command(JsonCommand):
@@ -45,14 +48,14 @@ class Command(JsonCommand):
         failed = False
         for index, (number, line) in enumerate(lines):
             try:
-                turn = parse_turn(line, None if seed is None else seed + index)
+                reply = bot.reply(parse_turn(line, None if seed is None else seed + index))
             except LevelchatError as error:
                 # A line of output all the same, so that replies stay beside their questions.
                 self.emit(error=f"Line {number}: {error}")
                 self.stderr.write(f"Line {number}: {error}")
                 failed = True
             else:
-                self.emit(**asdict(bot.reply(turn)))
+                self.emit(**asdict(reply))
         if failed:
             sys.exit(1)
 
@@ -68,4 +71,5 @@ def parse_turn(text: bytes, seed: int | None) -> Turn:
     if messages and not messages[-1].content.strip():
         raise LevelchatError("the last message is empty")
     level = Level.parse(line.level)
-    return Turn(level, messages, line.topic, seed=seed, conversation=repr((level, messages[:1])))
+    lesson = line.model_dump(exclude={"level", "messages"})
+    return Turn(level, messages, seed=seed, conversation=repr((level, messages[:1])), **lesson)
