@@ -1,11 +1,11 @@
-"""Reads a CSV, TSV or xlsx table of texts and their levels, as people really save one."""
+"""Reads a CSV, TSV or xlsx table as people really save one."""
 
 import csv
 import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,8 +16,17 @@ from cefr_models.levels import Level
 MAX_TABLE_BYTES = 50_000_000
 _LEVEL_HEADINGS = ("level", "cefr", "cefr level", "cefr-j level")
 _SEPARATORS = "\t;,|"
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[^\r\n]*', re.IGNORECASE)
+_BYTES_A_CELL = 10
 
 Row = list[str]
+
+
+@dataclass(frozen=True)
+class Reading:
+    # Those that are not empty, each with its number.
+    rows: list[tuple[int, Row]]
+    sheet: str | None = None
 
 
 @dataclass(frozen=True)
@@ -32,8 +41,8 @@ def read_levelled_table(
     path: Path, text_headings: Collection[str], encoding: str | None = None
 ) -> list[LevelledRow]:
     """Without a header row, the table needs exactly two columns: a text and a level."""
-    for rows in _readings(path, encoding):
-        numbered = [(number, row) for number, row in enumerate(rows, 1) if any(row)]
+    for reading in readings(file_content(path), path.name, encoding):
+        numbered = reading.rows
         for index, (_, row) in enumerate(numbered):
             headings = [" ".join(cell.lower().replace("_", " ").split()) for cell in row]
             text = next((name for name in text_headings if name in headings), None)
@@ -74,37 +83,69 @@ def _levelled(
     return found
 
 
-def _readings(path: Path, encoding: str | None) -> Iterator[list[Row]]:
-    """The table under each separator in turn: the right one shows a header."""
+def file_content(path: Path, most_bytes: int = MAX_TABLE_BYTES) -> bytes:
+    """At most one byte more than `readings` will take."""
     try:
-        _refuse_if_large(path, path.stat().st_size)
-        if zipfile.is_zipfile(path):
-            yield from _sheets(path)
-            return
-        content = path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(most_bytes + 1)
     except OSError as error:
         raise LevelchatError(f"{path} could not be read: {error.strerror or error}") from None
-    text = decoded(content, path.name, encoding)
-    for separator in _SEPARATORS:
+
+
+def readings(
+    content: bytes, name: str, encoding: str | None = None, most_bytes: int = MAX_TABLE_BYTES
+) -> Iterator[Reading]:
+    """Each sheet, or the text under each separator in turn: the right one makes sense."""
+    _refuse_if_large(name, len(content), most_bytes)
+    if content.startswith(b"PK\x03\x04"):
+        yield from _sheets(content, name, most_bytes)
+        return
+    text = decoded(content, name, encoding)
+    if "\0" in text:
+        raise LevelchatError(f"{name} is not a table of text: save it as xlsx or CSV")
+    separators = _SEPARATORS
+    if declared := _SEPARATOR_LINE.match(text):
+        # The line stays, empty, so that rows keep their numbers.
+        separators, text = declared[1], text[declared.end() :]
+    for separator in separators:
         lines = io.StringIO(text, newline="")
         try:
-            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            yield Reading(_cells(rows, name, most_bytes))
         except csv.Error:
             continue
-        yield [[_cell(cell) for cell in row] for row in rows]
 
 
-def _sheets(path: Path) -> Iterator[list[Row]]:
+def _sheets(content: bytes, name: str, most_bytes: int) -> list[Reading]:
     import openpyxl
 
     try:
-        with zipfile.ZipFile(path) as archive:
-            _refuse_if_large(path, sum(part.file_size for part in archive.infolist()))
-        workbook = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), data_only=True)
-    except (KeyError, zipfile.BadZipFile):
-        raise LevelchatError(f"{path.name} is not an xlsx workbook") from None
-    for sheet in workbook.worksheets:
-        yield [[_cell(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _refuse_if_large(name, sum(part.file_size for part in archive.infolist()), most_bytes)
+        # Read-only, or one merged range could become billions of cells.
+        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+        for sheet in sheets:
+            sheet.reset_dimensions()
+        each = most_bytes // max(len(sheets), 1)
+        return [Reading(_cells(sheet.values, name, each), sheet.title) for sheet in sheets]
+    except LevelchatError:
+        raise
+    except Exception:
+        # A damaged workbook can raise nearly anything, from zipfile, zlib, XML or openpyxl.
+        raise LevelchatError(f"{name} is not an xlsx workbook") from None
+
+
+def _cells(rows: Iterable[Sequence[object]], name: str, most_bytes: int) -> list[tuple[int, Row]]:
+    """A few bytes can name a far-off cell, and so stand for any number of empty ones."""
+    found, room = [], most_bytes // _BYTES_A_CELL
+    for number, row in enumerate(rows, 1):
+        room -= len(row) + 1
+        if room < 0:
+            raise LevelchatError(f"{name} has too many rows or columns")
+        if any(row) and any(cells := [_cell(cell) for cell in row]):
+            found.append((number, cells))
+    return found
 
 
 def _cell(value: object) -> str:
@@ -112,6 +153,6 @@ def _cell(value: object) -> str:
     return re.sub(r"[^\S\n]+", " ", text).strip()
 
 
-def _refuse_if_large(path: Path, size: int) -> None:
-    if size > MAX_TABLE_BYTES:
-        raise LevelchatError(f"{path.name} holds over {MAX_TABLE_BYTES // 10**6} MB")
+def _refuse_if_large(name: str, size: int, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise LevelchatError(f"{name} holds over {most_bytes // 10**6} MB")

@@ -1,3 +1,7 @@
 from django.urls import include, path
 
-urlpatterns = [path("", include("chatbot.conversations.urls"))]
+urlpatterns = [
+    path("", include("chatbot.accounts.urls")),
+    path("", include("chatbot.classes.urls")),
+    path("", include("chatbot.conversations.urls")),
+]

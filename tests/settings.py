@@ -8,3 +8,5 @@ _home = TemporaryDirectory(prefix="levelchat-tests-")
 
 with mock.patch.dict(os.environ, LEVELCHAT_HOME=_home.name):
     from chatbot.settings import *  # noqa: F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -83,10 +83,10 @@ class Learner:
         response.raise_for_status()
         return response.url.split("/")[-2]
 
-    def connect(self, chat: str, query: str = "", **options: Any) -> "Tab":
+    def connect(self, chat: str, query: str = "", route: str = "chats", **options: Any) -> "Tab":
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
         socket = connect(
-            f"ws://127.0.0.1:{self.server.port}/ws/chats/{chat}/{query}",
+            f"ws://127.0.0.1:{self.server.port}/ws/{route}/{chat}/{query}",
             additional_headers={"Cookie": cookies},
             proxy=None,
             close_timeout=0.2,

@@ -5,10 +5,11 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from channels.db import database_sync_to_async
-from channels.generic.websocket import AsyncJsonWebsocketConsumer
 
 from cefr_models.levels import Level
-from chatbot.conversations import notifications, turns
+from chatbot.accounts.access import may_chat
+from chatbot.classes.changes import chat_changed
+from chatbot.conversations import turns
 from chatbot.conversations.frames import (
     Frame,
     Report,
@@ -18,25 +19,21 @@ from chatbot.conversations.frames import (
     clean_text,
     parse_frame,
 )
-from chatbot.conversations.models import Conversation, ConversationQuerySet, Message
+from chatbot.conversations.models import Conversation, Message
 from chatbot.conversations.refusals import Refusal
 from chatbot.conversations.replier import replier
 from chatbot.conversations.updates import update_for
+from chatbot.notifications import EVERYONE, chat_group
+from chatbot.sockets import NOT_FOUND, SignedInConsumer
 
-# The same for a conversation that is deleted and for one that is someone else's.
-NOT_FOUND = 4404
 
-
-class ChatConsumer(AsyncJsonWebsocketConsumer):
+class ChatConsumer(SignedInConsumer):
     async def websocket_connect(self, message: dict[str, Any]) -> None:
         self.conversation_id = self.scope["url_route"]["kwargs"]["pk"]
         self.last_message_id = _already_seen(self.scope["query_string"])
-        self.group = notifications.group_of(self.conversation_id)
-        self.groups = [self.group, notifications.EVERYONE]
-        notifications.deliver_on_running_loop()
+        self.listen_to(chat_group(self.conversation_id), EVERYONE)
         # `serve` has done this already; another ASGI server has not.
         replier.start()
-        # The groups are joined before the first read, so that no change falls between the two.
         await super().websocket_connect(message)
         await self.send_update()
 
@@ -72,29 +69,32 @@ class ChatConsumer(AsyncJsonWebsocketConsumer):
 
     @database_sync_to_async
     def read_update(self) -> dict[str, Any]:
-        return update_for(self.reachable().get(), after=self.last_message_id)
+        return update_for(self.conversation(), after=self.last_message_id)
 
     @database_sync_to_async
     def obey(self, frame: Frame) -> None:
-        conversation = self.reachable().get()
+        conversation = self.conversation()
         match frame:
             case Say():
                 turns.accept_message(conversation.pk, frame.id, clean_text(frame.text))
             case Retry():
                 turns.retry(conversation.pk)
             case SetLevel():
-                self.reachable().update(level=Level[frame.level])
+                turns.choose_level(conversation, Level[frame.level])
             case Report():
                 reply = conversation.messages.filter(pk=frame.message, role=Message.Role.BOT)
-                reply.update(reported=frame.reported)
+                reply.update(reported=frame.reported, report_seen=False)
             case _:
                 return
         replier.wake()
-        notifications.notify(self.group)
+        chat_changed(conversation)
 
-    def reachable(self) -> ConversationQuerySet:
-        """This conversation, or nothing. Every read and write asks again."""
-        return Conversation.objects.owned_by(self.scope["user"]).filter(pk=self.conversation_id)
+    def conversation(self) -> Conversation:
+        """Raises if it is out of the user's reach. Every read and write asks again."""
+        user = self.current_user()
+        if not may_chat(user):
+            raise Conversation.DoesNotExist
+        return Conversation.objects.owned_by(user).get(pk=self.conversation_id)
 
 
 def _already_seen(query_string: bytes) -> int:

@@ -55,3 +55,7 @@ LEVEL_GUIDES = [
 ]
 
 LEVEL_CHOICES = [(level.value, level.name) for level in Level]
+
+
+def nearest_code(level: float | None) -> str:
+    return "" if level is None else Level.nearest(level).name

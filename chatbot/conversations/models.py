@@ -1,3 +1,4 @@
+from datetime import timedelta
 from uuid import uuid4
 
 from django.conf import settings
@@ -6,17 +7,48 @@ from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from cefr_models.levels import Level
-from chatbot.conversations.levels import LEVEL_CHOICES
+from chatbot.accounts.names import MAX_NAME_CHARACTERS
+from chatbot.classes.models import Activity, Classroom, Membership
+from chatbot.conversations.levels import LEVEL_CHOICES, nearest_code
 from chatbot.conversations.topics import FREE_TALK, TOPICS, Topic
 
 MAX_CLIENT_ID_CHARACTERS = 64
+LONGEST_WAIT_FOR_A_CHECK = timedelta(minutes=10)
+
+SAFETY_CATEGORIES = {
+    "self-harm": _("Distress or self-harm"),
+    "abuse": _("Abuse"),
+    "sexual": _("Sexual content"),
+    "hate": _("Hate or harassment"),
+    "violence": _("Violence or weapons"),
+    "drugs": _("Drugs"),
+}
+
+
+def share_of_talk(learner_words: int, bot_words: int) -> int | None:
+    """The learner's percentage of the words."""
+    total = learner_words + bot_words
+    return round(100 * learner_words / total) if total else None
 
 
 class ConversationQuerySet(models.QuerySet["Conversation"]):
     def owned_by(self, user: AbstractBaseUser | AnonymousUser) -> "ConversationQuerySet":
-        return self.filter(owner=user.pk) if user.is_authenticated else self.none()
+        return self.filter(owner=user.pk).with_class() if user.is_authenticated else self.none()
+
+    def read_in(self, classroom: Classroom) -> "ConversationQuerySet":
+        """All that the class's teacher may read."""
+        return self.filter(membership__classroom=classroom)
+
+    def with_class(self) -> "ConversationQuerySet":
+        return self.select_related("membership__classroom", "activity")
+
+    def awaiting_check(self) -> "ConversationQuerySet":
+        """Class chats whose last message may yet raise an alert, and so cannot be deleted."""
+        recently = timezone.now() - LONGEST_WAIT_FOR_A_CHECK
+        return self.filter(membership__isnull=False, turn__gt=0, queued_at__gt=recently)
 
     def queued(self) -> "ConversationQuerySet":
         """The queue: the conversations that the bot owes a reply, longest wait first."""
@@ -28,12 +60,27 @@ class Conversation(models.Model):
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="conversations"
     )
+    # Set when the chat begins, or never: chats from before joining stay private.
+    membership = models.ForeignKey(
+        Membership, null=True, blank=True, on_delete=models.SET_NULL, related_name="conversations"
+    )
+    # With no membership, this is a teacher's trial of the activity.
+    activity = models.ForeignKey(
+        Activity, null=True, blank=True, on_delete=models.SET_NULL, related_name="conversations"
+    )
+    # The owner's choice, and the teacher's target when it was made: see `current_level`.
     level = models.PositiveSmallIntegerField(choices=LEVEL_CHOICES)
+    target_at_choice = models.PositiveSmallIntegerField(null=True, blank=True)
     topic = models.CharField(max_length=200, blank=True)
+    # The activity's title, in case the chat outlives it.
+    title = models.CharField(max_length=200, blank=True)
     # Turn 0 is the bot's opening; each later one is a learner's message and its reply.
     turn = models.PositiveIntegerField(default=0)
     queued_at = models.DateTimeField(null=True, blank=True, db_index=True)
     turn_failed = models.BooleanField(default=False)
+    # Running totals, so that a class's page need not read its messages.
+    learner_words = models.PositiveIntegerField(default=0)
+    bot_words = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
 
@@ -49,12 +96,45 @@ class Conversation(models.Model):
         return reverse("conversations:chat", args=[self.pk])
 
     @property
+    def classroom(self) -> Classroom | None:
+        source = self.membership or self.activity
+        return source.classroom if source else None
+
+    @property
+    def target(self) -> Level | None:
+        """The most specific level that a teacher has set."""
+        for source in (self.activity, self.membership, self.classroom):
+            if source and source.level is not None:
+                return Level(source.level)
+        return None
+
+    @property
+    def level_is_fixed(self) -> bool:
+        return self.membership is not None and self.membership.level_is_fixed
+
+    @property
+    def current_level(self) -> Level:
+        """Where learners may choose, their choice holds until the teacher's target changes."""
+        target = self.target
+        if target is None or (target == self.target_at_choice and not self.level_is_fixed):
+            return Level(self.level)
+        return target
+
+    @property
     def level_code(self) -> str:
-        return Level(self.level).name
+        return self.current_level.name
 
     @property
     def topic_guide(self) -> Topic:
+        if self.activity:
+            return Topic(self.activity.picture, self.activity.title)
+        if self.title:
+            return Topic(FREE_TALK.picture, self.title)
         return TOPICS.get(self.topic) or Topic(FREE_TALK.picture, self.topic)
+
+    @property
+    def share(self) -> int | None:
+        return share_of_talk(self.learner_words, self.bot_words)
 
 
 class Message(models.Model):
@@ -80,9 +160,15 @@ class Message(models.Model):
     safety = models.CharField(max_length=32, blank=True)
     new_words = models.JSONField(default=list, blank=True)
     reported = models.BooleanField(default=False)
+    report_seen = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            models.Index(
+                fields=["conversation"], condition=models.Q(reported=True), name="reported_replies"
+            )
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["conversation", "turn", "role"], name="one_message_and_one_reply_a_turn"
@@ -98,22 +184,44 @@ class Message(models.Model):
         # Without the text, which must never reach a log.
         return f"{self.role} in turn {self.turn} of {self.conversation_id}"
 
+    @property
+    def measured_code(self) -> str:
+        return nearest_code(self.measured_level)
+
+    @property
+    def safety_name(self) -> str:
+        return str(SAFETY_CATEGORIES.get(self.safety, self.safety))
+
 
 class Alert(models.Model):
     """A message that got a safety reply, kept for a teacher even if the chat is deleted.
 
-    A guest has no teacher, so nothing of theirs is kept here.
+    Only a class chat has a teacher, so nothing of any other is kept here.
     """
 
-    learner = models.ForeignKey(
-        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="alerts"
+    classroom = models.ForeignKey(
+        Classroom, null=True, on_delete=models.CASCADE, related_name="alerts"
     )
+    # Null once the learner has left the class. The alert then lasts until it has been seen.
+    learner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="alerts"
+    )
+    learner_name = models.CharField(max_length=MAX_NAME_CHARACTERS, blank=True)
     conversation = models.ForeignKey(
         Conversation, null=True, on_delete=models.SET_NULL, related_name="alerts"
     )
     category = models.CharField(max_length=32)
     text = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
+    seen = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"{self.category} alert {self.pk}"
+
+    @property
+    def category_name(self) -> str:
+        return str(SAFETY_CATEGORIES.get(self.category, self.category))
+
+    @property
+    def name(self) -> str:
+        return self.learner.name if self.learner else self.learner_name

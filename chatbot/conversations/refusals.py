@@ -13,6 +13,7 @@ def explanations() -> dict[str, str]:
         "too_long": _("Your message is too long. You can write %(limit)d letters.")
         % {"limit": MAX_MESSAGE_CHARACTERS},
         "not_your_turn": _("Please wait for the answer first."),
+        "level_is_fixed": _("Your teacher chooses the level."),
         "queue_full": _("Too many people are here now. Please try again in a minute."),
         "too_many_chats": _("Your other chats are waiting for an answer. Please try again soon."),
     }

@@ -11,9 +11,11 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from cefr_models.errors import LevelchatError
+from chatbot.classes.changes import chat_changed
+from chatbot.classes.lessons import with_usable_strategy
 from chatbot.conversations import turns
 from chatbot.conversations.models import Conversation
-from chatbot.conversations.notifications import EVERYONE, group_of, notify
+from chatbot.notifications import EVERYONE, notify
 
 if TYPE_CHECKING:
     from decoding.bot import Bot
@@ -77,8 +79,8 @@ class Replier:
         conversation = self._claim()
         try:
             # A learner who was waiting in line now sees the bot typing.
-            notify(group_of(conversation.pk))
-            request = turns.request_for(conversation)
+            chat_changed(conversation)
+            request = with_usable_strategy(turns.request_for(conversation), conversation, bot)
             turns.store_reply(conversation, request, bot.reply(request))
         except Exception as error:
             logger.error("A reply in chat %s failed: %s", conversation.pk, _without_text(error))
@@ -87,7 +89,7 @@ class Replier:
             with self._queue_changed:
                 self._claimed.remove(conversation.pk)
                 self._queue_changed.notify()
-        notify(group_of(conversation.pk))
+        chat_changed(conversation)
         # If it was deleted in mid-reply, the bot has just cached it again.
         if not Conversation.objects.filter(pk=conversation.pk).exists():
             self.forget(conversation.pk)
@@ -96,7 +98,7 @@ class Replier:
         with self._queue_changed:
             while True:
                 unclaimed = Conversation.objects.queued().exclude(pk__in=self._claimed)
-                if conversation := unclaimed.first():
+                if conversation := unclaimed.with_class().select_related("owner").first():
                     self._claimed.add(conversation.pk)
                     return conversation
                 self._queue_changed.wait()

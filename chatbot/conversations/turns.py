@@ -9,20 +9,43 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from cefr_models.levels import Level
+from cefr_models.text import spellings
 from chatbot.accounts.models import User
+from chatbot.classes.alerts import raise_alert
+from chatbot.classes.lessons import with_lesson
+from chatbot.classes.models import Activity, membership_of
 from chatbot.conversations.models import Conversation, Message
 from chatbot.conversations.refusals import Refusal
 from decoding import turns as bot
 
 
 @transaction.atomic
-def open_conversation(owner: User, level: Level, topic: str) -> Conversation:
-    conversation = Conversation(owner=owner, level=level, topic=topic)
+def open_conversation(
+    owner: User, level: Level | None = None, topic: str = "", activity: Activity | None = None
+) -> Conversation:
+    """Without a level, the chat takes the teacher's."""
+    conversation = Conversation(
+        owner=owner,
+        membership=membership_of(owner),
+        activity=activity,
+        topic=activity.topic if activity else topic,
+        title=activity.title if activity else "",
+    )
+    conversation.level = conversation.current_level if level is None else level
+    conversation.target_at_choice = conversation.target
     _enqueue(conversation)
     return conversation
+
+
+def choose_level(conversation: Conversation, level: Level) -> None:
+    if conversation.level_is_fixed:
+        raise Refusal("level_is_fixed")
+    chosen = Conversation.objects.filter(pk=conversation.pk)
+    chosen.update(level=level, target_at_choice=conversation.target)
 
 
 @transaction.atomic
@@ -33,6 +56,7 @@ def accept_message(conversation_id: UUID, client_id: str, text: str) -> None:
     if conversation.queued_at:
         raise Refusal("not_your_turn")
     conversation.turn += 1
+    conversation.learner_words += len(spellings(text))
     _enqueue(conversation)
     conversation.messages.create(
         turn=conversation.turn, role=Message.Role.LEARNER, text=text, client_id=client_id
@@ -55,31 +79,29 @@ def request_for(conversation: Conversation) -> bot.Turn:
         for message in messages
         if per_turn[message.turn] == 2 or message.turn in {0, conversation.turn}
     ]
-    return bot.Turn(
-        level=Level(conversation.level),
+    request = bot.Turn(
+        level=conversation.current_level,
         messages=history,
         topic=conversation.topic or None,
         conversation=str(conversation.pk),
     )
+    return with_lesson(request, conversation)
 
 
 @transaction.atomic
 def store_reply(asked: Conversation, request: bot.Turn, reply: bot.Reply) -> None:
     """`asked` is the conversation as it was when the bot began. A second reply is dropped."""
     owed = _dequeue(asked, failed=False)
-    deleted = not owed and not Conversation.objects.filter(pk=asked.pk).exists()
-    if reply.safety and (owed or deleted) and not asked.owner.is_guest:
-        asked.owner.alerts.create(
-            conversation=None if deleted else asked,
-            category=reply.safety,
-            text=request.messages[-1].content,
-        )
+    stored = Conversation.objects.filter(pk=asked.pk)
+    if reply.safety and (owed or not stored.exists()):
+        raise_alert(asked, reply.safety, request.messages[-1].content)
     if owed:
+        stored.update(bot_words=F("bot_words") + len(spellings(reply.text)))
         asked.messages.create(
             turn=asked.turn,
             role=Message.Role.BOT,
             text=reply.text,
-            target_level=asked.level,
+            target_level=request.level,
             measured_level=reply.level,
             seconds=reply.seconds,
             safety=reply.safety or "",

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 
+from chatbot.classes.progress import goal_of
 from chatbot.conversations.models import Conversation
 from chatbot.conversations.replier import replier
 
@@ -17,6 +18,8 @@ def update_for(conversation: Conversation, after: int = 0) -> dict[str, Any]:
             messages.values("id", "role", "text", "client_id", "new_words", "reported")
         ),
         "level": conversation.level_code,
+        "level_is_fixed": conversation.level_is_fixed,
+        "goal": goal_of(conversation),
         "status": _status(conversation),
         "model": replier.model_state,
     }

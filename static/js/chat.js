@@ -2,9 +2,10 @@
 
 import { Composer } from "./composer.js";
 import { Connection } from "./connection.js";
+import { showGoal } from "./goal.js";
 import { stayAboveKeyboard } from "./keyboard.js";
 import { Outbox } from "./outbox.js";
-import { scrollToEnd, showMessage, showState, showUnsent } from "./transcript.js";
+import { clearMessages, scrollToEnd, showMessage, showState, showUnsent } from "./transcript.js";
 
 const setup = JSON.parse(document.getElementById("setup").textContent);
 const levelPicker = document.getElementById("level");
@@ -39,6 +40,7 @@ const connection = new Connection({
       return;
     }
     // An update follows each ack and error, and redraws the page.
+    if (frame.code === "level_is_fixed") return;
     awaitingAck = false;
     if (frame.type === "ack") outbox.settle(frame.id);
     // If another tab was quicker, the message just waits for the next turn.
@@ -52,6 +54,8 @@ const connection = new Connection({
   onGone() {
     linkProblem = "gone";
     composer.close();
+    // Its owner may have signed out, and left this tab to the next learner.
+    clearMessages();
     render();
   },
 });
@@ -63,7 +67,8 @@ function takeUpdate(update, options) {
     outbox.settle(message.client_id);
     lastMessageId = message.id;
   }
-  if (update.level === wantedLevel) wantedLevel = null;
+  if (update.level === wantedLevel || update.level_is_fixed) wantedLevel = null;
+  showGoal(update.goal);
   render();
 }
 
@@ -86,6 +91,7 @@ function render() {
   showUnsent(outbox.messages);
   const level = wantedLevel ?? latest.level;
   if (levelPicker.value !== level) levelPicker.value = level;
+  levelPicker.disabled = latest.level_is_fixed;
   levelPicker.parentElement.dataset.level = level;
 }
 

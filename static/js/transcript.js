@@ -39,6 +39,11 @@ export function showMessage({ id, role, text, new_words, reported }, { isNew, on
   }
 }
 
+export function clearMessages() {
+  stored.replaceChildren();
+  announcer.textContent = "";
+}
+
 export function showUnsent(messages) {
   unsent.replaceChildren(...messages.map(({ text }) => bubble("unsent", text)));
 }

@@ -1,10 +1,12 @@
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from chatbot.benchmark.client import Learner
-from tests.chatbot.harness import PATIENCE, Server
+from chatbot.benchmark.client import Learner, wait_for
+from tests.chatbot.harness import INVITATION, PASSWORD, PATIENCE, Server
+from tests.chatbot.school import make_class
 
 PHONE = {"width": 375, "height": 740}
 
@@ -21,6 +23,21 @@ def own_server(tmp_path):
     """Not started yet."""
     with Server(tmp_path) as unstarted:
         yield unstarted
+
+
+@pytest.fixture(scope="session")
+def first_teacher(server):
+    """On the shared server, made from the link that it printed."""
+    teacher = Learner(server)
+    link = wait_for(lambda: INVITATION.search(server.log))[0]
+    passwords = {"password1": PASSWORD, "password2": PASSWORD}
+    teacher.post(link, name="Ms Okafor", username="okafor", **passwords).raise_for_status()
+    return teacher
+
+
+@pytest.fixture
+def classroom(db):
+    return make_class()
 
 
 @pytest.fixture
@@ -41,10 +58,22 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def new_device(browser):
+    """Gives a page with cookies of its own."""
     faults = []
-    with browser.new_context(viewport=PHONE, reduced_motion="reduce") as context:
+
+    def open_page(**options):
+        options = {"viewport": PHONE, "reduced_motion": "reduce"} | options
+        context = contexts.enter_context(browser.new_context(**options))
         context.on("weberror", lambda fault: faults.append(str(fault.error)))
         context.on("console", lambda line: "Security" in line.text and faults.append(line.text))
-        yield context.new_page()
+        return context.new_page()
+
+    with ExitStack() as contexts:
+        yield open_page
     assert faults == []
+
+
+@pytest.fixture
+def page(new_device):
+    return new_device()

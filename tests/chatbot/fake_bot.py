@@ -2,7 +2,7 @@
 
 Files in LEVELCHAT_HOME steer it. It echoes the learner, except that "hold NAME" waits, and
 "fail NAME" raises, until the file `allow-NAME` exists. `hold-load` and `fail-load` do the same
-for loading. Each call is appended to `calls.jsonl`.
+for loading. It refuses the `prompt` strategy. Each call is appended to `calls.jsonl`.
 """
 
 import json
@@ -12,6 +12,7 @@ import time
 from dataclasses import asdict
 from types import SimpleNamespace
 
+from cefr_models import word_lists
 from cefr_models.errors import LevelchatError
 from cefr_models.paths import home
 from chatbot.cli import main
@@ -31,6 +32,10 @@ class Bot:
         if (home() / "fail-load").exists():
             raise LevelchatError("no model is named nobody/nothing")
         return cls()
+
+    def strategy(self, name):
+        if name == "prompt":
+            raise LevelchatError("The prompt strategy needs a model that follows instructions")
 
     def reply(self, turn):
         record(call="reply", **asdict(turn))
@@ -57,7 +62,5 @@ if __name__ == "__main__":
     # A test run that was started in the background hands down an ignored Ctrl-C.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.modules["decoding.bot"] = SimpleNamespace(Bot=Bot)
-    sys.modules["cefr_models.word_lists"] = SimpleNamespace(
-        missing_word_list=missing_word_list, WORD_LIST_HINT="Import one."
-    )
+    word_lists.missing_word_list = missing_word_list
     main()

@@ -1,15 +1,38 @@
 """The benchmark's server and learners, with what tests need to look behind them."""
 
 import json
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from websockets.exceptions import ConnectionClosed
 
 from chatbot.benchmark import client
 
 FAKE_BOT = ["-m", "tests.chatbot.fake_bot"]
 REAL_BOT = ["manage.py"]
 PATIENCE = 20
+PASSWORD = "green tea at four"
+INVITATION = re.compile(r"/invitations/[0-9a-f-]{36}/")
+SIGN_IN_CODE = re.compile(r"[A-Z]{4}-[A-Z]{4}-[A-Z]{4}")
+
+
+def close_code(tab):
+    with pytest.raises(ConnectionClosed) as closed:
+        tab.until(type="never")
+    return closed.value.rcvd.code
+
+
+def assert_fits_and_passes_axe(page, schemes=("light", "dark")):
+    width = page.evaluate("document.documentElement.scrollWidth")
+    assert width == page.viewport_size["width"], page.url
+    for scheme in schemes:
+        page.emulate_media(color_scheme=scheme)
+        results = Axe().run(page)
+        assert results.violations_count == 0, (page.url, scheme, results.generate_report())
 
 
 class Server(client.Server):

@@ -1,11 +1,10 @@
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from chatbot.benchmark.client import Learner, wait_for
 from decoding.turns import MAX_MESSAGE_CHARACTERS
-from tests.chatbot.harness import REAL_BOT, Server
+from tests.chatbot.harness import REAL_BOT, Server, assert_fits_and_passes_axe
 
 OPENING = "Hello! Let's talk about food."
 
@@ -182,11 +181,7 @@ def test_every_page_fits_a_small_phone_and_passes_axe_in_light_and_dark(page, se
     page.set_viewport_size({"width": 320, "height": 640})
     for path in ["/", "/chats/", f"/chats/{chat}/", f"/chats/{chat}/delete/", "/nowhere"]:
         page.goto(server.url + path)
-        assert page.evaluate("document.documentElement.scrollWidth") == 320, path
-        for scheme in ["light", "dark"]:
-            page.emulate_media(color_scheme=scheme)
-            results = Axe().run(page)
-            assert results.violations_count == 0, (path, scheme, results.generate_report())
+        assert_fits_and_passes_axe(page)
 
 
 def test_new_words_are_marked_and_a_reply_can_be_reported(page, server):

@@ -80,7 +80,8 @@ def test_evaluate_generates_each_dialogue_once(tmp_path):
 
 
 def test_bench_compares_with_transformers(blenderbot_folder):
-    rows, _ = run("bench", "--models", str(blenderbot_folder), "--turns", "7")
+    parts = "candidates,fidelity,turns"
+    rows, _ = run("bench", "--models", str(blenderbot_folder), "--turns", "7", "--parts", parts)
     assert {"20 candidates", "early_turn", "class_at_once", "peak_gb"} < {r["work"] for r in rows}
     assert rows[0]["speed_up"] == pytest.approx(
         rows[0]["peer_seconds"] / rows[0]["seconds"], abs=0.5

@@ -70,7 +70,7 @@ def test_a_long_list_is_paged_in_a_fixed_number_of_queries(
     Conversation.objects.bulk_create(
         Conversation(owner=owner, level=0) for _ in range(CHATS_PER_PAGE)
     )
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(8):
         assert chat not in client.get("/chats/").text
     assert chat in client.get("/chats/?page=2").text
 

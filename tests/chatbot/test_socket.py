@@ -6,14 +6,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from chatbot.benchmark.client import Learner, wait_for
 from decoding.turns import MAX_MESSAGE_CHARACTERS
+from tests.chatbot.harness import close_code
 
 OPENING = "Hello! Let's talk about you."
-
-
-def close_code(tab):
-    with pytest.raises(ConnectionClosed) as closed:
-        tab.until(type="never")
-    return closed.value.rcvd.code
 
 
 def test_the_bot_opens_and_then_gets_the_whole_history(server):

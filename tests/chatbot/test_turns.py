@@ -13,9 +13,9 @@ def opening(django_user_model):
     return turns.open_conversation(django_user_model.objects.create_user("one"), Level.A2, "")
 
 
-def answer(conversation, text, safety=None):
+def answer(conversation, text):
     request = Turn(Level.A2, [Message("user", "what was said")])
-    turns.store_reply(conversation, request, Reply(text, 1.0, 1.0, safety))
+    turns.store_reply(conversation, request, Reply(text, 1.0, 1.0))
 
 
 def texts(conversation):
@@ -66,23 +66,3 @@ def test_one_learner_cannot_fill_the_queue(opening, django_user_model, settings)
         turns.open_conversation(opening.owner, Level.A1, "")
     other = turns.open_conversation(django_user_model.objects.create_user("two"), Level.A1, "")
     assert list(Conversation.objects.queued()) == [opening, other]
-
-
-@pytest.mark.parametrize("deleted_in_mid_reply", [False, True])
-def test_an_alert_is_made_once_and_outlives_the_chat(opening, deleted_in_mid_reply):
-    if not deleted_in_mid_reply:
-        answer(opening, "Please tell an adult.", "abuse")
-    else:
-        Conversation.objects.all().delete()
-    answer(opening, "Please tell an adult.", "abuse")
-    Conversation.objects.all().delete()
-    assert list(opening.owner.alerts.values_list("category", "text")) == [
-        ("abuse", "what was said")
-    ]
-
-
-def test_a_guests_message_makes_no_alert(opening):
-    opening.owner.is_guest = True
-    answer(opening, "Please tell an adult.", "abuse")
-    assert opening.messages.get().safety == "abuse"
-    assert not opening.owner.alerts.exists()

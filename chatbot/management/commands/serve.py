@@ -1,10 +1,12 @@
 import os
 import sys
 from typing import Any
+from urllib.parse import urljoin
 
 from django.core.management import BaseCommand, CommandParser, call_command
 
 from cefr_models.errors import LevelchatError
+from chatbot.accounts.invitations import first_invitation
 from chatbot.checks import register_slow_checks
 from chatbot.conversations.replier import replier
 
@@ -22,6 +24,7 @@ class Command(BaseCommand):
         call_command("migrate", interactive=False, verbosity=0)
         register_slow_checks()
         self.check()
+        self.invitation = first_invitation()
 
         # Importing Daphne installs Twisted's reactor, which is slow and not for `help serve`.
         from chatbot.server import serve
@@ -34,4 +37,7 @@ class Command(BaseCommand):
 
     def begin(self, address: str) -> None:
         self.stderr.write(f"Levelchat is at {address} (Ctrl-C stops it)", style_func=str)
+        if self.invitation:
+            link = urljoin(address, self.invitation.get_absolute_url())
+            self.stderr.write(f"To become its first teacher, open {link}", style_func=str)
         replier.start()

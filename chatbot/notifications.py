@@ -1,17 +1,27 @@
 """Telling open sockets, from any thread, that they should read the database again."""
 
 import asyncio
+from functools import partial
 from uuid import UUID
 
 from channels.layers import get_channel_layer
+from django.db import transaction
 
 EVERYONE = "conversations"
 
 _socket_loop: asyncio.AbstractEventLoop | None = None
 
 
-def group_of(conversation_id: UUID) -> str:
+def chat_group(conversation_id: UUID) -> str:
     return f"conversation.{conversation_id}"
+
+
+def class_group(classroom_id: UUID) -> str:
+    return f"class.{classroom_id}"
+
+
+def user_group(user_id: int | None) -> str:
+    return f"user.{user_id}"
 
 
 def deliver_on_running_loop() -> None:
@@ -19,10 +29,15 @@ def deliver_on_running_loop() -> None:
     _socket_loop = asyncio.get_running_loop()
 
 
-def notify(group: str) -> None:
+def notify(group: str, **hints: int) -> None:
+    """Inside a transaction, it waits until there is something new to read."""
+    transaction.on_commit(partial(_send, group, hints))
+
+
+def _send(group: str, hints: dict[str, int]) -> None:
     # The in-memory layer's queues are not thread-safe: filled from another thread, as
     # async_to_sync would do, they leave the sockets' loop asleep until its next timer.
     # With no loop yet, no socket has opened and there is nobody to tell.
     if _socket_loop is not None:
-        sending = get_channel_layer().group_send(group, {"type": "changed"})
+        sending = get_channel_layer().group_send(group, {"type": "changed", **hints})
         asyncio.run_coroutine_threadsafe(sending, _socket_loop)
