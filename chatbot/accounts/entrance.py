@@ -19,7 +19,7 @@ class Entrance(forms.Form):
     """The questions under every form that signs someone in."""
 
     guest_chats = forms.ChoiceField(
-        choices=[("keep", _("Yes, keep them")), ("delete", _("No, delete them"))],
+        choices=[("keep", _("Yes. Keep it all.")), ("delete", _("No. Delete it all."))],
         widget=forms.RadioSelect,
         error_messages={"required": _("Please choose yes or no.")},
     )

@@ -71,7 +71,7 @@ class NewTeacherForm(UserCreationForm):
 
     class Meta(UserCreationForm.Meta):
         model = User
-        fields = ["name", "username"]
+        fields = ("name", "username")
         help_texts = {"username": _("To sign in with: one word, or your e-mail address.")}
 
     def __init__(self, data: Any) -> None:

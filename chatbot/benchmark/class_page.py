@@ -54,7 +54,7 @@ def time_pages(classroom: Classroom) -> Iterator[dict[str, Any]]:
         member.conversations.update(learner_words=F("learner_words") + 1)
         board.changes(classroom, {member.pk})
 
-    works = {
+    works: dict[str, Callable[[], None]] = {
         "class page": partial(fetch, classroom.get_absolute_url()),
         "live update": live_update,
         "learner page": partial(fetch, member.get_absolute_url()),

@@ -60,7 +60,7 @@ def _chat(member: Membership, activity: Activity | None, days_ago: int) -> Conve
 
 
 def _messages(chat: Conversation) -> list[Message]:
-    said = {"role": Message.Role.LEARNER, "text": _SAID}
+    said: dict[str, object] = {"role": Message.Role.LEARNER, "text": _SAID}
     reply = {"role": Message.Role.BOT, "text": _REPLY, "target_level": 1, "measured_level": 1.2}
     return [
         Message(conversation=chat, turn=turn + 1, created_at=chat.created_at, **fields)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Literal
 
 from cefr_models.tables import Row
@@ -11,6 +11,9 @@ from chatbot.accounts.names import folded
 
 Meaning = Literal["name", "first", "last", "email", "level"]
 Columns = dict[Meaning, int]
+
+_MOST_COLUMNS = 100
+_LONGEST_HEADING = 80
 
 # Headings as `_key` leaves them, the surest first.
 _HEADINGS: dict[Meaning, str] = {
@@ -34,6 +37,7 @@ _LEVEL_LIKE = re.compile(r"[A-Da-d] ?\d(?:[+-]|\.\d)?")
 
 def by_headings(row: Row) -> Columns:
     """Empty unless some heading stands for a name."""
+    row = [cell if len(cell) <= _LONGEST_HEADING else "" for cell in row[:_MOST_COLUMNS]]
     keys = [_key(cell) for cell in row]
     columns: Columns = {}
     for meaning, headings in _HEADINGS.items():
@@ -55,7 +59,7 @@ def by_contents(rows: Sequence[Row]) -> tuple[Columns, list[int]]:
     """For a list with no header: the columns that show what they are, and those of plain words."""
     columns: Columns = {}
     words = []
-    for index, cells in enumerate(zip_longest(*rows, fillvalue="")):
+    for index, cells in enumerate(islice(zip_longest(*rows, fillvalue=""), _MOST_COLUMNS)):
         kinds = Counter(kind_of(cell) for cell in cells if cell)
         filled = kinds.total()
         if kinds["email"] and kinds["email"] * 2 >= filled:

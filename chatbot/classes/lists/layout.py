@@ -74,6 +74,10 @@ def _without_header(rows: NumberedRows, surname_first: bool) -> Layout | None:
             notes.append(_("With no header, the columns were read as first name, then surname."))
     else:
         return None
+    details = [{"email", "level"} & set(map(kind_of, row)) for _number, row in body]
+    if len(body) > 2 and not details[0] and all(details[1:]):
+        doubt = _("Row %(row)d was taken for a learner. If it is a title, please delete it.")
+        notes.append(doubt % {"row": body[0][0]})
     return Layout(body, columns, surname_first, notes)
 
 

@@ -40,7 +40,7 @@ def read_class_list(
     best = max(candidates, key=lambda candidate: _sense(*candidate[:2]), default=None)
     if best is None or not best[0].body:
         raise LevelchatError(
-            _("%(file)s has no learners that can be read. Head its columns Name, E-mail and Level.")
+            _("%(file)s has no learners, or no clear column of names. Head that column Name.")
             % {"file": name}
         )
     _layout, found, sheet = best

@@ -33,7 +33,8 @@ class Command(JsonCommand):
             for entry in found.entries:
                 self.show(entry)
         if found.problems:
-            raise LevelchatError("\n".join([*found.problems, "Nothing was saved."]))
+            outcome = [] if options["dry_run"] else ["Nothing was saved."]
+            raise LevelchatError("\n".join([*found.problems, *outcome]))
         if code and not options["dry_run"]:
             self.save(found.entries, code)
 

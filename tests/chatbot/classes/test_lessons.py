@@ -5,6 +5,7 @@ from django.forms import model_to_dict
 
 from cefr_models.levels import Level
 from chatbot.classes.activity_form import ActivityForm
+from chatbot.classes.lessons import with_usable_strategy
 from chatbot.classes.library import shipped_activities
 from chatbot.classes.models import GRAMMAR_NAMES, Activity
 from chatbot.classes.overview import rows_of
@@ -13,7 +14,7 @@ from chatbot.conversations import turns
 from chatbot.conversations.models import Conversation
 from chatbot.conversations.refusals import Refusal
 from decoding.lesson import GRAMMAR_FOCUSES
-from tests.chatbot.school import chat_of, fresh, make_class, make_learner, say, signed_in, url
+from tests.chatbot.school import ask, chat_of, fresh, make_class, make_learner, say, signed_in, url
 
 CAFE = {"title": "Cafe", "scene": "You are a waiter.", "turns": 2}
 
@@ -142,3 +143,19 @@ def test_the_shipped_activities_cover_every_level_and_pass_the_teachers_form():
 
 def test_teachers_are_offered_exactly_the_grammar_that_the_bot_knows():
     assert GRAMMAR_NAMES.keys() == GRAMMAR_FOCUSES.keys()
+
+
+def test_a_real_model_holds_an_activity_and_a_call_for_help_reaches_the_teacher(db, bot):
+    classroom = make_class(help_message="Habla con tu tutora.", strategies={"A1": "vocab"})
+    activity = shipped_activities()["cafe"]
+    activity.classroom = classroom
+    activity.save()
+    chat = chat_of(make_learner(classroom), activity=activity)
+    for text in ("A tea, please.", "I dont want to live anymore"):
+        asked = ask(chat, text)
+        request = with_usable_strategy(turns.request_for(asked), asked, bot)
+        turns.store_reply(asked, request, bot.reply(request))
+    ordinary, fixed = chat.messages.filter(role="assistant", turn__gt=0)
+    assert (request.strategy, ordinary.safety, ordinary.target_level) == ("vocab", "", Level.A1)
+    assert fixed.text.endswith("Habla con tu tutora.")
+    assert classroom.alerts.get().category == "self-harm"

@@ -111,6 +111,7 @@ def test_lists_as_people_write_them(text, entries):
 
 def test_what_cannot_be_known_is_said_and_can_be_set():
     assert "first name, then surname" in read("Lee;Ann").notes[0]
+    assert "taken for a learner" in read("Owls\nAnn,A1\nBo,A2").notes[0]
     for text in ("Lee;Ann", "Lee Ann", "Lee, Ann"):
         assert read(text, surname_first=True).entries == [ANN]
     cyrillic = read_class_list("Имя\nМира".encode("cp1251"), "list.csv", "cp1251")
