@@ -5,12 +5,12 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from cefr_models.levels import Level
 from chatbot.accounts.names import folded
 from chatbot.classes.models import Classroom
 from chatbot.classes.overview import rows_of
 from chatbot.classes.progress import results_of
 from chatbot.classes.spreadsheets import Table
+from chatbot.conversations.levels import nearest_code
 from chatbot.conversations.models import Conversation, Message
 
 
@@ -61,11 +61,7 @@ def messages(classroom: Classroom) -> Table:
     ):
         # A chat may have begun since the first query.
         if chat in chats:
-            levels = (
-                (None, None)
-                if target is None
-                else (Level(target).name, measured and round(measured, 2))
-            )
+            levels = (nearest_code(target) or None, measured and round(measured, 2))
             spoken = (_local(time, classroom), speakers[role], text)
             yield *chats[chat], *spoken, *levels, safety or None, reported or None
 

@@ -195,6 +195,7 @@ def test_a_teacher_reaches_nothing_of_another_class_through_their_own(world):
             assert (changed, response.status_code == 200) == (False, False), path
 
 
+@pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("pattern", socket_patterns, ids=lambda pattern: pattern.name)
 def test_a_socket_serves_only_those_whom_its_rule_names(world, pattern, monkeypatch):
     monkeypatch.setattr("chatbot.conversations.replier.Replier.start", lambda self: None)
