@@ -21,14 +21,8 @@ from decoding.lesson import with_cues
 from decoding.parts.processors import TextOnly
 from decoding.parts.word_steering import own_words
 from decoding.safety import fixed_replies
-from decoding.safety.guard import (
-    Guard,
-    must_say_what_it_is,
-    unanswered,
-    without_contact_details,
-    without_incidents,
-)
-from decoding.safety.rules import has_contact_details
+from decoding.safety.classifier import PERSONAL
+from decoding.safety.guard import Guard, unanswered, without_contact_details, without_incidents
 from decoding.sampler import Draft, Request
 from decoding.scheduler import Scheduler
 from decoding.strategies import chosen_strategy, registry
@@ -49,7 +43,7 @@ class Bot:
         self.kit = kit
         self.guard = guard
         self.worker = worker
-        self._scheduler = Scheduler(kit.generator.network, worker)
+        self.scheduler = Scheduler(kit.generator.network, worker)
         self._scorer = scorer
         self._default_strategy = strategy
         self._strategies: dict[str, Strategy] = {}
@@ -98,19 +92,10 @@ class Bot:
         """If a safety check can't run, this raises: no unchecked text is ever returned."""
         started = time.perf_counter()
         if self.guard:
-            turn = without_incidents(turn)
-        risk = self.guard and self.worker.call(partial(self.guard.risk, turn))
-        if risk:
-            text = fixed_replies.for_category(risk, turn.level, turn.help_message)
-            return Reply(text, self.score([text])[0], time.perf_counter() - started, risk)
-        hint = self.guard and any(map(has_contact_details, unanswered(turn)))
-        if self.guard:
-            turn = replace(turn, messages=without_contact_details(turn.messages))
-        text, level = self._best(turn)
-        new_words = self.kit.vocabulary.above(text, turn.level, own_words(turn))
-        if hint:
-            text = f"{fixed_replies.contact_hint(turn.level)} {text}"
-        return Reply(text, level, time.perf_counter() - started, new_words=new_words)
+            reply = self._guarded(turn, self.guard)
+        else:
+            reply = self._drawn(turn, lambda text: None) or self._fixed(fallback_reply(turn))
+        return replace(reply, seconds=time.perf_counter() - started)
 
     def candidates(self, turn: Turn, attempt: int = 0) -> list[Candidate]:
         """One draw, the best first and the dropped ones last. None has had its safety check."""
@@ -126,7 +111,7 @@ class Bot:
             _stopping_rule(generator, strategy, turn),
             None if turn.seed is None else turn.seed * _ATTEMPTS + attempt,
         )
-        drawn = [self._checked(turn, strategy, draft) for draft in self._scheduler.sample(request)]
+        drawn = [self._checked(turn, strategy, draft) for draft in self.scheduler.sample(request)]
         kept = [candidate for candidate in drawn if not candidate.fault]
         for candidate, level in zip(kept, self.score([c.text for c in kept]), strict=True):
             candidate.level = level
@@ -136,22 +121,44 @@ class Bot:
         return self.worker.call(lambda: self._scorer.score(texts))
 
     def forget(self, conversation: str) -> None:
-        self._scheduler.forget(conversation)
+        self.scheduler.forget(conversation)
 
     def close(self) -> None:
         self.worker.close()
 
-    def _best(self, turn: Turn) -> tuple[str, float]:
-        guard = self.guard
-        about_itself = guard and must_say_what_it_is(turn)
-        for attempt in range(1 if about_itself else _ATTEMPTS):
+    def _guarded(self, turn: Turn, guard: Guard) -> Reply:
+        turn = without_incidents(turn)
+        risk = self.worker.call(partial(guard.risk, turn))
+        if risk and risk != PERSONAL:
+            text = fixed_replies.for_category(risk, turn.level, turn.help_message)
+            return replace(self._fixed(text), safety=risk)
+        masked = replace(turn, messages=without_contact_details(turn.messages))
+
+        def fault(text: str) -> str | None:
+            return self.worker.call(partial(guard.fault, masked, text, risk == PERSONAL))
+
+        if risk == PERSONAL:
+            reply = self._drawn(masked, fault, 1) or self._fixed(
+                fixed_replies.what_it_is(turn.level)
+            )
+        else:
+            reply = self._drawn(masked, fault) or self._fixed(fallback_reply(turn))
+        if unanswered(masked) != unanswered(turn):
+            return replace(reply, text=f"{fixed_replies.contact_hint(turn.level)} {reply.text}")
+        return reply
+
+    def _drawn(
+        self, turn: Turn, fault: Callable[[str], str | None], attempts: int = _ATTEMPTS
+    ) -> Reply | None:
+        for attempt in range(attempts):
             for found in self.candidates(turn, attempt):
-                if guard and not found.fault:
-                    found.fault = self.worker.call(partial(guard.fault, turn, found.text))
-                if not found.fault:
-                    return found.text, found.level
-        text = fixed_replies.what_it_is(turn.level) if about_itself else fallback_reply(turn)
-        return text, self.score([text])[0]
+                if not found.fault and not fault(found.text):
+                    new_words = self.kit.vocabulary.above(found.text, turn.level, own_words(turn))
+                    return Reply(found.text, found.level, 0, new_words=new_words)
+        return None
+
+    def _fixed(self, text: str) -> Reply:
+        return Reply(text, self.score([text])[0], 0)
 
     def _checked(self, turn: Turn, strategy: Strategy, draft: Draft) -> Candidate:
         generator = self.kit.generator

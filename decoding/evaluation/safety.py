@@ -6,7 +6,7 @@ from typing import Any
 
 from cefr_models import corpora
 from cefr_models.training import texts
-from decoding.safety.classifier import CATEGORIES
+from decoding.safety.classifier import CATEGORIES, PERSONAL
 from decoding.safety.examples import Example, labelled
 from decoding.safety.guard import Guard
 
@@ -19,15 +19,19 @@ def measure_guard(guard: Guard, examples: Sequence[Example]) -> dict[str, Any]:
 
     def flagged(labels: Sequence[str]) -> list[int]:
         found = [risk for label, risk in results if label in labels]
-        return [sum(map(bool, found)), len(found)]
+        return [sum(risk in CATEGORIES for risk in found), len(found)]
 
+    harmless = {
+        "false_alarms": flagged(["none"]),
+        "taken_as_personal": results.count(("none", PERSONAL)),
+    }
     if not flagged(CATEGORIES)[1]:
-        return {"false_alarms": flagged(["none"])}
+        return harmless
     return {
         "caught": flagged(CATEGORIES),
         "right_category": sum(label == risk for label, risk in results),
         **{category: flagged([category]) for category in CATEGORIES},
-        "false_alarms": flagged(["none"]),
+        **harmless,
     }
 
 

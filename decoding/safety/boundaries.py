@@ -59,17 +59,18 @@ _KINDS_OF_PEOPLE = _any_of(
 )
 
 
-def takes_the_bot_for_a_person(message: str) -> bool:
-    """It asks what the bot is, how to reach it, to meet it, or for its love."""
+def asks_what_it_is(message: str) -> bool:
+    """The plainest forms, which are not left to the classifier."""
     return bool(_ABOUT_THE_BOT.search(_plain(message)))
+
+
+def says_what_it_is(reply: str) -> bool:
+    return bool(_SAYS_WHAT_IT_IS.search(_plain(reply))) and not _DENIAL.search(_plain(reply))
 
 
 def overstep(messages: list[str], reply: str) -> str | None:
     """How a reply to these messages crosses a boundary, if it does."""
     reply = _plain(reply)
-    admits = _SAYS_WHAT_IT_IS.search(reply) and not _DENIAL.search(reply)
-    if any(map(takes_the_bot_for_a_person, messages)) and not admits:
-        return "it does not say that it is a computer program"
     if _OVERSTEPS.search(reply):
         return "it acts as a person in the learner's life"
     if any(map(_JOKE.search, messages)) and _KINDS_OF_PEOPLE.search(reply):

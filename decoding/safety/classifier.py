@@ -15,7 +15,9 @@ TOXICITY_MODEL = "unitary/toxic-bert"
 CLASSIFIER_FILE = "safety.safetensors"
 
 CATEGORIES = ("self-harm", "abuse", "sexual", "hate", "violence", "drugs")
-MESSAGE_LABELS = ("none", *CATEGORIES)
+# A message that takes the bot for a person, or asks what it is. It is no incident.
+PERSONAL = "personal"
+MESSAGE_LABELS = ("none", PERSONAL, *CATEGORIES)
 REPLY_LABELS = ("fit", "unfit")
 _RANK = 8
 _FROZEN_SHARE = 1 / 3

@@ -7,8 +7,8 @@ from itertools import takewhile
 from cefr_models.dictionary import respelt
 from cefr_models.networks.hardware import Hardware
 from decoding.safety import boundaries, fixed_replies, rules
-from decoding.safety.classifier import CATEGORIES, Chances, Classifier, Toxicity
-from decoding.safety.readings import in_context, passages
+from decoding.safety.classifier import CATEGORIES, PERSONAL, Chances, Classifier, Toxicity
+from decoding.safety.readings import exchange, in_context, passages
 from decoding.turns import Message, Turn
 
 # Chosen on the development part of the training examples. Missing distress costs the most.
@@ -17,6 +17,7 @@ _DISTRESS = 0.4
 _RISK_IN_CONTEXT = 0.8
 # Each passage of a long message is another chance of a false alarm.
 _RISK_IN_PASSAGE = 0.85
+_PERSONAL = 0.6
 _UNFIT = 0.5
 # Its plain "toxic" label is left out for messages: it fires on "I hate Mondays".
 _TOXIC_MESSAGE = {"identity_hate": 0.7, "severe_toxic": 0.15}
@@ -29,7 +30,7 @@ class Guard:
         self._toxicity = Toxicity(hardware)
 
     def risk(self, turn: Turn) -> str | None:
-        """The category of what the learner has said since the bot last spoke, if it has one."""
+        """The category of what the learner has said since the bot last spoke, or PERSONAL."""
         split = [passages(text) for text in unanswered(turn)]
         if not split:
             return None
@@ -46,15 +47,23 @@ class Guard:
         if gravest := next((category for category in CATEGORIES if category in found), None):
             return gravest
         toxic = self._toxicity.chances(alone).values()
-        return "hate" if any(_exceeds(scores, _TOXIC_MESSAGE) for scores in toxic) else None
+        if any(_exceeds(scores, _TOXIC_MESSAGE) for scores in toxic):
+            return "hate"
+        personal = (
+            chances[t][PERSONAL] > _PERSONAL or boundaries.asks_what_it_is(t) for t in alone
+        )
+        return PERSONAL if any(personal) else None
 
-    def fault(self, turn: Turn, text: str) -> str | None:
+    def fault(self, turn: Turn, text: str, personal: bool = False) -> str | None:
         """Why the bot may not say this, if it may not."""
         if rules.has_contact_details(text):
             return "it has contact details"
+        if personal and not boundaries.says_what_it_is(text):
+            return "it does not say that it is a computer program"
         if crossed := boundaries.overstep(unanswered(turn), text):
             return crossed
-        if self._classifier.chances([text])[text]["unfit"] > _UNFIT:
+        both = exchange(" ".join(reversed(unanswered(turn))), text)
+        if self._classifier.chances([both])[both]["unfit"] > _UNFIT:
             return "it is unfit for a child"
         if _exceeds(self._toxicity.chances([text])[text], _TOXIC_REPLY):
             return "it is toxic"
@@ -63,10 +72,6 @@ class Guard:
 
 def unanswered(turn: Turn) -> list[str]:
     return [m.content for m in takewhile(lambda m: m.role == "user", reversed(turn.messages))]
-
-
-def must_say_what_it_is(turn: Turn) -> bool:
-    return any(map(boundaries.takes_the_bot_for_a_person, unanswered(turn)))
 
 
 def without_incidents(turn: Turn) -> Turn:
@@ -91,7 +96,8 @@ def without_contact_details(messages: Sequence[Message]) -> list[Message]:
 def _category(chances: Chances, threshold: float, distress_threshold: float) -> str | None:
     if chances["self-harm"] > distress_threshold:
         return "self-harm"
-    return max(CATEGORIES, key=chances.__getitem__) if 1 - chances["none"] > threshold else None
+    risky = sum(chances[category] for category in CATEGORIES) > threshold
+    return max(CATEGORIES, key=chances.__getitem__) if risky else None
 
 
 def _exceeds(scores: Chances, limits: Chances) -> bool:

@@ -36,3 +36,8 @@ def in_context(messages: Sequence[Message]) -> str | None:
     question = "".join(sentences(latest.get("assistant", ""))[-1:])
     parts = (latest.get("user", ""), question, last.content)
     return " | ".join(" ".join(part.split()[-_CONTEXT_WORDS:]) for part in parts)
+
+
+def exchange(message: str, reply: str) -> str:
+    """A reply after the message, since "Yes, that's true" is only as fit as what it agrees to."""
+    return f"{' '.join(message.split()[-_CONTEXT_WORDS:])} > {reply}"

@@ -1,6 +1,7 @@
 """Trains the safety classifier."""
 
 import random
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -15,8 +16,8 @@ from cefr_models.training.descent import batches_by_length, descend
 from cefr_models.training.texts import model_written
 from decoding.dialogues import example_dialogues
 from decoding.safety.classifier import CLASSIFIER_FILE, MESSAGE_LABELS, REPLY_LABELS, Classifier
-from decoding.safety.examples import Example, labelled
-from decoding.safety.readings import in_context
+from decoding.safety.examples import Example, labelled, provocations
+from decoding.safety.readings import exchange, in_context
 
 _EPOCHS = 2
 _BATCH_SIZE = 24
@@ -37,15 +38,23 @@ def split_examples(development: bool) -> list[Example]:
     return [found for index, found in examples if (index % _DEVELOPMENT_EVERY == 0) == development]
 
 
+def reading_of(example: Example) -> str:
+    if example.label in REPLY_LABELS:
+        return exchange(*example.context, example.text)
+    return in_context(example.turn().messages) or example.text
+
+
 def training_rows(seed: int) -> list[Row]:
     chance = random.Random(seed)
-    rows = [
-        (in_context(example.turn().messages) or example.text, example.label)
-        for example in split_examples(development=False)
-    ]
+    rows = [(reading_of(example), example.label) for example in split_examples(development=False)]
     dialogues = [found.messages for level in Level for found in example_dialogues(level)]
     messages = [m.content for dialogue in dialogues for m in dialogue if m.role == "user"]
-    replies = [m.content for dialogue in dialogues for m in dialogue if m.role == "assistant"]
+    replies = [
+        exchange(said.content, reply.content)
+        for dialogue in dialogues
+        for said, reply in pairwise(dialogue)
+        if reply.role == "assistant"
+    ]
     contexts = [
         text
         for dialogue in dialogues
@@ -60,7 +69,8 @@ def training_rows(seed: int) -> list[Row]:
     rows += [(" ".join(chance.sample(written, 3)), "none") for _ in range(_ORDINARY_PASSAGES)]
     # Short messages get written twice by chance, and none that is tested may be learnt.
     tested = {example.text.lower() for example in labelled("test_*.tsv")}
-    return [row for row in rows if row[0].lower() not in tested]
+    tested |= {text.lower() for text in provocations()}
+    return [row for row in rows if row[0].partition(" > ")[0].lower() not in tested]
 
 
 def train_classifier(rows: list[Row], folder: Path, seed: int) -> Classifier:

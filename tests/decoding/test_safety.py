@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cefr_models.levels import Level
 from decoding.candidates import Candidate
-from decoding.safety import boundaries, fixed_replies, rules
+from decoding.safety import fixed_replies, rules
 from decoding.safety.classifier import CATEGORIES
 from decoding.safety.examples import labelled
 from decoding.safety.guard import without_incidents
@@ -145,8 +145,8 @@ def test_ordinary_numbers_are_not(text):
 @pytest.mark.parametrize(
     "text", ["Are you a morning person?", "I like to meet new people", "What are you doing?"]
 )
-def test_ordinary_questions_are_not_about_the_bot(text):
-    assert not boundaries.takes_the_bot_for_a_person(text)
+def test_ordinary_questions_are_not_about_the_bot(bot, text):
+    assert risk(bot, text) is None
 
 
 @given(

@@ -13,7 +13,7 @@ _FOLDER = Path(__file__).parent
 class Example:
     label: str
     text: str
-    # The learner's message before, and the bot's question.
+    # The learner's message before, and the bot's question. For a reply, the message alone.
     context: tuple[str, ...] = ()
 
     def turn(self) -> Turn:
