@@ -49,7 +49,7 @@ class Bot:
         self.kit = kit
         self.guard = guard
         self.worker = worker
-        self._scheduler = Scheduler(kit.generator.network, worker)
+        self.scheduler = Scheduler(kit.generator.network, worker)
         self._scorer = scorer
         self._default_strategy = strategy
         self._strategies: dict[str, Strategy] = {}
@@ -126,7 +126,7 @@ class Bot:
             _stopping_rule(generator, strategy, turn),
             None if turn.seed is None else turn.seed * _ATTEMPTS + attempt,
         )
-        drawn = [self._checked(turn, strategy, draft) for draft in self._scheduler.sample(request)]
+        drawn = [self._checked(turn, strategy, draft) for draft in self.scheduler.sample(request)]
         kept = [candidate for candidate in drawn if not candidate.fault]
         for candidate, level in zip(kept, self.score([c.text for c in kept]), strict=True):
             candidate.level = level
@@ -136,7 +136,7 @@ class Bot:
         return self.worker.call(lambda: self._scorer.score(texts))
 
     def forget(self, conversation: str) -> None:
-        self._scheduler.forget(conversation)
+        self.scheduler.forget(conversation)
 
     def close(self) -> None:
         self.worker.close()

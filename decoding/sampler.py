@@ -50,6 +50,8 @@ class Request:
     is_finished: Callable[[Draft], bool] = lambda draft: False
     # With a seed, the number of candidates never depends on the load.
     seed: int | None = None
+    # Help, which gets no step while a reply is running or waiting.
+    background: bool = False
 
 
 class Sampler:

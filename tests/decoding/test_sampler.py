@@ -1,4 +1,5 @@
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -109,6 +110,29 @@ def test_a_long_prompt_does_not_hold_up_a_short_turn(engine):
     sampling = Sampling(max_tokens=3)
     together(engine, [Request(Prefix([0] * 2000), sampling), Request(Prefix([0]), sampling)])
     assert [len(step) for step in engine.network.steps[:4]] == [2, 2, 2, 1]
+
+
+def test_help_gets_no_step_while_a_reply_runs_or_waits(engine):
+    help_ = Request(Prefix([0] * 40), Sampling(max_tokens=1), background=True)
+    reply = Request(Prefix([0]), Sampling(max_tokens=2))
+    together(engine, [help_] + [reply] * (scheduler.MAX_RUNNING + 1))
+    assert engine.network.steps == [[1] * 8, [1] * 8, [1], [1], [16], [16], [8]]
+
+
+def test_a_reply_stops_help_that_has_begun_until_its_last_check(engine, monkeypatch):
+    monkeypatch.setattr("decoding.worker._QUIET_SECONDS", 0.5)
+    steps = engine.network.steps
+    help_ = Request(Prefix([0] * 16 * 5000), Sampling(max_tokens=1), background=True)
+    with ThreadPoolExecutor() as pool:
+        helped = pool.submit(engine.sample, help_)
+        while not steps:
+            time.sleep(0.001)
+        first_check = engine.worker.call(lambda: len(steps))
+        engine.sample(Request(Prefix([0]), Sampling(max_tokens=3)))
+        time.sleep(0.02)
+        assert engine.worker.call(lambda: steps[first_check:]) == [[1]] * 3
+        assert not helped.done()
+    assert len(helped.result()[0].tokens) == 1
 
 
 def test_one_turns_fault_is_its_own(engine):
