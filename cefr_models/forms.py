@@ -10,7 +10,7 @@ from breame.spelling import get_american_spelling, get_british_spelling
 from cefr_models.levels import Level
 from cefr_models.word_lists import Entry, lowest_levels
 
-_WORD_CLASSES = {
+WORD_CLASSES = {
     "noun": "NOUN",
     "verb": "VERB",
     "be-verb": "VERB",
@@ -42,9 +42,20 @@ def forms(headword: str, part_of_speech: str = "") -> set[str]:
     return found
 
 
-def lemmas(word: str) -> set[str]:
+def lemmas(word: str, word_class: str | None = None) -> set[str]:
     """Empty for a word that the lexicon does not have, which is true of most names."""
-    return {lemma for found in lemminflect.getAllLemmas(word).values() for lemma in found}
+    by_class = lemminflect.getAllLemmas(word, word_class)
+    return {lemma for found in by_class.values() for lemma in found}
+
+
+def tags(word: str, word_class: str) -> set[str]:
+    """The Penn tags that the word can have as a NOUN, VERB or ADJ."""
+    return {
+        tag
+        for lemma in lemmas(word, word_class)
+        for tag, found in lemminflect.getAllInflections(lemma, word_class).items()
+        if word in found
+    }
 
 
 def _phrase_forms(phrase: str, part_of_speech: str) -> set[str]:
@@ -65,7 +76,7 @@ def _spellings(word: str) -> set[str]:
 
 
 def _inflections(lemma: str, part_of_speech: str) -> set[str]:
-    word_class = _WORD_CLASSES.get(part_of_speech)
+    word_class = WORD_CLASSES.get(part_of_speech)
     if part_of_speech and not word_class:
         return {lemma}
     by_tag = lemminflect.getAllInflections(lemma, word_class)

@@ -1,0 +1,1 @@
+"""Which differences between a learner's sentence and a better one are really mistakes."""
