@@ -5,17 +5,15 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
-from typing import Any
 
-import nltk
 import pronouncing
 from wordfreq import word_frequency, zipf_frequency
 
-from cefr_models import corpora, paths
+from cefr_models import corpora
 from cefr_models.forms import forms
 from cefr_models.text import spellings
 from cefr_models.training import texts
+from cefr_models.wordnet import wordnet
 
 _ABSENT = -1.0
 _NORMS = ("Familiarity", "Concreteness", "Imageability", "AOA", "Valence", "Arousal")
@@ -24,18 +22,6 @@ _PREFIXES = ("un", "re", "in", "im", "dis", "over", "under", "mis")
 _SHORTEST_ROOT = 4
 # A word that other languages have borrowed is one that learners meet early.
 _OTHER_LANGUAGES = ("de", "fr", "es", "id")
-
-
-@cache
-def wordnet() -> Any:
-    local = corpora.local_folder()
-    folder = local / "nltk_data" if local else paths.cache("nltk_data")
-    nltk.data.path.insert(0, str(folder.resolve()))
-    if not (folder / "corpora" / "wordnet.zip").exists() and (
-        local or not nltk.download("wordnet", str(folder), quiet=True)
-    ):
-        raise corpora.MissingCorpus(f"WordNet is not in {folder}, and was not downloaded")
-    return nltk.corpus.wordnet
 
 
 class WordFeatures:
