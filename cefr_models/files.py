@@ -1,6 +1,7 @@
 """Reading users' text, and writing files so that nobody ever sees half of one."""
 
 import codecs
+import math
 import re
 import tempfile
 from collections.abc import Iterator
@@ -18,7 +19,9 @@ def decoded(content: bytes, name: str, encoding: str | None = None) -> str:
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
     # In turn, or it would take a short line of UTF-8, such as "£5", for Windows-1252.
     for tried in encodings:
-        best = charset_normalizer.from_bytes(content, cp_isolation=[tried], threshold=1).best()
+        best = charset_normalizer.from_bytes(
+            content, cp_isolation=[tried], threshold=math.inf
+        ).best()
         if best is not None:
             return str(best)
     raise LevelchatError(f"{name} is not text in {' or '.join(encodings)}")
