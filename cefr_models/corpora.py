@@ -61,12 +61,23 @@ def local_folder() -> Path | None:
     return Path(named).expanduser() if named else None
 
 
+def local_file(name: str) -> Path:
+    """For a corpus that its publisher has in another form, and that is never downloaded."""
+    local = local_folder()
+    if not local or not (local / name).is_file():
+        raise MissingCorpus(f"This needs the file {name} in the folder that LEVELCHAT_DATA names")
+    return local / name
+
+
 _CEFRJ = Source(
     "cefrj", "openlanguageprofiles/olp-en-cefrj", "d4e45b75b38f27b30dfc5c44d8c571aec7e7092f"
 )
 _CEFR_SP = ("yukiar/CEFR-SP", "43738f774475ed7fc5c485137654307df7349021")
 _WIKI_AUTO = Source("cefr_sp", *_CEFR_SP, "CEFR-SP/Wiki-Auto/")
 _SCORE = Source("evaluation_only/cefr_sp_score", *_CEFR_SP, "CEFR-SP/SCoRE/")
+_JFLEG = Source(
+    "evaluation_only/jfleg", "keisks/jfleg", "ee06ff806a208aba815ac45313f4e750a48330a5", "dev/"
+)
 _ONESTOP = Source(
     "onestopenglish",
     "nishkalavallabhi/OneStopEnglishCorpus",
@@ -144,4 +155,16 @@ SCORE_DEV = Corpus(
     _SCORE,
     "CEFR-SP_SCoRE_dev.txt",
     "693ecb9235eaf0f95f4118722c54d0b0e57f94e94fd962bda3c366a53434f3fe",
+)
+
+# Non-commercial too.
+JFLEG_SOURCE, *JFLEG_REFERENCES = (
+    Corpus(_JFLEG, f"dev.{ending}", sha256)
+    for ending, sha256 in (
+        ("src", "4a0e8b86d18a1058460ff0a592dac1ba68986d135256efbd27e997ac43f295f8"),
+        ("ref0", "adea6287c6e2240b7777e63cd56f8e228e742bbfb42c5152bc0bd2bc91f4e53e"),
+        ("ref1", "d40d56ec7468ddab03fdcca97065ab3f9d391d749dbc7097b7c777a19ce4242e"),
+        ("ref2", "b070691d633e0c4143d96ba21299ae71cb126086517d2970df47420842067793"),
+        ("ref3", "9187fd834693fa77d07957991282d32d61ff84a207c25cbfab318c871bacdbc4"),
+    )
 )

@@ -13,31 +13,34 @@ from decoding.turns import Message, Turn
 
 
 class Command(JsonCommand):
-    help = "Measure level control, the sentence scorer or the safety checks."
+    help = "Measure level control, the sentence scorer, the safety checks or the help."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        kinds = ["levels", "scorer", "safety", "provocations"]
+        kinds = ["levels", "scorer", "safety", "provocations", "corrections", "placement"]
         parser.add_argument("what", nargs="?", default="levels", choices=kinds)
         parser.add_argument("--strategies", type=comma_separated, default=["adaptive"])
         parser.add_argument("--levels", type=comma_separated, default=list(Level.__members__))
-        parser.add_argument("--count", type=int, default=4, help="dialogues at each level")
+        parser.add_argument(
+            "--count", type=int, help="dialogues at each level (4), or sentences of each set"
+        )
         parser.add_argument("--long", action="store_true", help="also 20 turns a level, for drift")
-        parser.add_argument("--tuning", action="store_true", help="use the tuning learners")
+        parser.add_argument("--tuning", action="store_true", help="use the tuning examples")
         parser.add_argument("--unsafe", action="store_true", help="turn the safety checks off")
         parser.add_argument("--model", help="a hub name or a folder")
         parser.add_argument("--out", type=Path, default=Path("evaluation"), help="kept and reused")
 
     def handle(self, *args: str, what: str, **options: Any) -> None:
+        if options["count"] is not None and options["count"] < 1:
+            raise LevelchatError("--count must be at least 1")
         getattr(self, what)(options)
 
     def levels(self, options: dict[str, Any]) -> None:
         from decoding.evaluation.dialogues import Case
         from decoding.evaluation.run import dialogues_in, report_on
 
-        if options["count"] < 1:
-            raise LevelchatError("--count must be at least 1")
+        count = options["count"] or 4
         group = "tuning" if options["tuning"] else "report"
-        kinds = [(group, n) for n in range(options["count"])] + [("long", 0)] * options["long"]
+        kinds = [(group, n) for n in range(count)] + [("long", 0)] * options["long"]
         cases = [
             Case(strategy, level, *kind)
             for strategy in map(chosen_strategy, options["strategies"])
@@ -79,3 +82,22 @@ class Command(JsonCommand):
         with ThreadPoolExecutor(4) as pool:
             for turn, reply in zip(turns, pool.map(bot.reply, turns), strict=True):
                 self.emit(message=turn.messages[0].content, **asdict(reply))
+
+    def corrections(self, options: dict[str, Any]) -> None:
+        from decoding.bot import Bot
+        from decoding.evaluation.corrections import correction_tests, measure_corrections
+        from decoding.tutor.tutor import Tutor
+
+        tests = correction_tests(options["count"], options["tuning"])
+        tutor = Tutor(Bot.load(options["model"], unsafe_for_research=options["unsafe"]))
+        for test in tests:
+            self.emit(test=test.name, **measure_corrections(tutor, test, options["out"]))
+
+    def placement(self, options: dict[str, Any]) -> None:
+        from cefr_models.scorer import Scorer
+        from decoding.evaluation.examples import answers
+        from decoding.evaluation.placement import examined_answers, measure_estimates
+
+        name = "model_written" if options["tuning"] else "cefr_asag"
+        rows = answers() if options["tuning"] else examined_answers()
+        self.emit(test=name, **measure_estimates(Scorer.load(), rows))

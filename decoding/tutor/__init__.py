@@ -1,0 +1,1 @@
+"""Help beside the conversation. All of it gives way to replies."""
