@@ -1,7 +1,8 @@
 """Reading users' text, and writing files so that nobody ever sees half of one."""
 
+import hashlib
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,6 +18,14 @@ def decoded(content: bytes, name: str, encoding: str | None = None) -> str:
     if best is None:
         raise LevelchatError(f"{name} is not text in {' or '.join(encodings)}")
     return str(best)
+
+
+def digest(files: Iterable[Path]) -> str:
+    whole = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:16]
 
 
 @contextmanager

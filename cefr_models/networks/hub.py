@@ -8,6 +8,7 @@ from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntry
 
 from cefr_models import paths
 from cefr_models.errors import LevelchatError
+from cefr_models.files import digest
 
 _SETTINGS_FILES = ["*.json", "*.txt", "*.jinja", "*.model"]
 
@@ -50,6 +51,14 @@ def fingerprint(folder: Path) -> str:
     """Changes when a model's files do, without reading them."""
     files = sorted(path.resolve() for path in folder.iterdir() if path.is_file())
     return " ".join(f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files)
+
+
+def revision(name: str) -> str:
+    """A hub model's commit, or a digest of a folder's files."""
+    folder = model_folder(name)
+    if folder.parent.name == "snapshots":
+        return folder.name
+    return digest(sorted(path for path in folder.iterdir() if path.is_file()))
 
 
 def _download(name: str, patterns: list[str]) -> Path:

@@ -56,3 +56,6 @@ class Network(ABC, Generic[State]):
 
     def forget(self, conversation: str) -> None:
         """Drops whatever is kept of a conversation."""
+
+    def forget_all(self) -> None:
+        """Drops all that is kept, the shared prompts too."""

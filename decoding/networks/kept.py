@@ -68,6 +68,9 @@ class KeptPrompts:
     def forget(self, conversation: str) -> None:
         self._memories.pop(conversation, None)
 
+    def forget_all(self) -> None:
+        self._memories.clear()
+
     def _rearrange(self, earlier: Memory, prefix: Prefix, store: Tensor) -> int:
         """Lines up the slots that the new prompt starts with, and returns their number."""
         fixed = prefix.fixed

@@ -135,6 +135,9 @@ class LlamaNetwork(SharedPrefixNetwork):
     def forget(self, conversation: str) -> None:
         self.kept.forget(conversation)
 
+    def forget_all(self) -> None:
+        self.kept.forget_all()
+
     def _move_back(self, keys: Tensor, distance: int) -> Tensor:
         return rotate(keys, *self.decoder.rotation(torch.tensor(-distance, device=self.device)))
 

@@ -1,0 +1,105 @@
+"""Generates the dialogues of a design that a file lacks."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+import torch
+from tqdm import tqdm
+
+from cefr_models import paths
+from cefr_models.files import digest
+from cefr_models.levels import Level
+from cefr_models.networks.hardware import Hardware
+from cefr_models.networks.hub import revision
+from cefr_models.vocabulary import Vocabulary
+from decoding.generators.loading import chosen_model
+from decoding.selfchat.design import Case, Design
+from decoding.selfchat.lockstep import SelfChatBot
+from decoding.selfchat.output import Output, opened
+from decoding.selfchat.talk import talk
+from decoding.turns import Turn
+
+# An unmodified dialogue's level only chooses the wording of a fixed line.
+_LEVEL_WITHOUT_TARGET = Level.B1
+
+
+def run(
+    design: Design, path: Path, model: str | None = None, safety: bool = True
+) -> dict[str, float]:
+    """Gives the counts, and the seconds spent generating."""
+    model, cases = chosen_model(model), design.cases()
+    with opened(path, settings_of(design, model, safety)) as output:
+        missing = [case for case in cases if case.id not in output.ids]
+        seconds = _generate(design, missing, output, model, safety) if missing else 0
+    return {"dialogues": len(cases), "generated": len(missing), "seconds": round(seconds, 1)}
+
+
+def settings_of(design: Design, model: str, safety: bool) -> dict[str, Any]:
+    """All that the dialogues depend on, apart from the code and the processor."""
+    trained = {
+        path.name for folder in (paths.SHIPPED, paths.retrained()) for path in folder.glob("*.*")
+    }
+    return asdict(design) | {
+        "levels": [level.name for level in design.levels],
+        "openers": _digest_of(design.openers),
+        "safety": safety,
+        "model": model,
+        "revision": revision(model),
+        "word_list": _digest_of(Vocabulary.load().listed),
+        "level_models": digest(map(paths.trained, sorted(trained))),
+        "device": str(Hardware.choose()),
+        "torch": torch.__version__,
+        "cache_mb": os.environ.get("LEVELCHAT_CACHE_MB") or None,
+    }
+
+
+def _generate(
+    design: Design, missing: list[Case], output: Output, model: str, safety: bool
+) -> float:
+    strategies = list(dict.fromkeys(case.strategy for case in missing))
+    bot = cast(SelfChatBot, SelfChatBot.load(model, strategies[0], unsafe_for_research=not safety))
+    try:
+        # A batch with any dialogue missing is made again whole, as it was the first time.
+        batches = [
+            batch
+            for name in strategies
+            for batch in design.batches(name, bot.strategy(name).sampling.candidates)
+            if any(case.id not in output.ids for case in batch)
+        ]
+        each, started = design.messages - 1, time.perf_counter()
+        total, left = each * len(design.cases()), each * sum(map(len, batches))
+        # Messages arrive in bursts, so only the mean rate gives a steady time left.
+        with tqdm(total=total, initial=total - left, unit="message", smoothing=0) as bar:
+            for batch in batches:
+                bar.set_description(batch[0].strategy)
+                jobs = [partial(_dialogue, bot, case, design, bar.update) for case in batch]
+                output.add(bot.together(jobs))
+        return time.perf_counter() - started
+    finally:
+        bot.close()
+
+
+def _dialogue(
+    bot: SelfChatBot, case: Case, design: Design, on_message: Callable[[int], object]
+) -> dict[str, Any]:
+    level = _LEVEL_WITHOUT_TARGET if case.level is None else case.level
+    start = Turn(level, strategy=case.strategy, seed=case.seed, conversation=case.id)
+    return {
+        "id": case.id,
+        "level": None if case.level is None else case.level.name,
+        "strategy": case.strategy,
+        **asdict(talk(bot.reply, start, case.opener, design.messages, on_message)),
+        "seed": case.seed,
+        "sampling": asdict(bot.strategy(case.strategy).sampling),
+    }
+
+
+def _digest_of(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
