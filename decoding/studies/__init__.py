@@ -1,0 +1,1 @@
+"""From self-chats and their ratings to the paper's table."""
