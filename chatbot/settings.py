@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "chatbot.accounts",
     "chatbot.classes",
     "chatbot.conversations",
+    "chatbot.studies",
 ]
 
 MIDDLEWARE = [

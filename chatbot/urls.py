@@ -4,4 +4,5 @@ urlpatterns = [
     path("", include("chatbot.accounts.urls")),
     path("", include("chatbot.classes.urls")),
     path("", include("chatbot.conversations.urls")),
+    path("", include("chatbot.studies.urls")),
 ]

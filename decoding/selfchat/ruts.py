@@ -8,6 +8,8 @@ from decoding.turns import Turn
 
 _ALIKE = 0.75
 _SHORTEST_REPEATED_SENTENCE = 4
+_OPENING_WORDS = 5
+_RECENT_MESSAGES = 4
 _PLEASANT = r"(?:nice|good|great|lovely|wonderful|fantastic|pleasant|a pleasure)"
 _FAREWELL = re.compile(
     r"\b(?:good-? ?bye|bye|farewell|good ?night(?!'s)|take care(?! of)|until next time"
@@ -17,17 +19,23 @@ _FAREWELL = re.compile(
     r"|enjoy the rest of your)\b",
     re.I,
 )
-_THANKS = re.compile(r"\b(?:thanks|thank you|you(?:'re| are) (?:\w+ )?welcome|my pleasure)\b", re.I)
+_COURTESY = re.compile(
+    r"\b(?:thanks|thank you|you(?:'re| are) (?:\w+ )?welcome|my pleasure|sorry|apologi[sz]e)\b",
+    re.I,
+)
 
 
 def no_loop(turn: Turn, text: str) -> str | None:
-    said, earlier = spellings(text), [message.content for message in turn.messages]
-    if any(SequenceMatcher(None, said, spellings(old)).ratio() >= _ALIKE for old in earlier):
+    said, earlier = spellings(text), [spellings(message.content) for message in turn.messages]
+    if any(SequenceMatcher(None, said, old).ratio() >= _ALIKE for old in earlier):
         return "it is nearly an earlier message"
-    old_sentences = [spellings(sentence) for old in earlier for sentence in sentences(old)]
-    for words in map(spellings, sentences(text)):
-        if len(words) >= _SHORTEST_REPEATED_SENTENCE and words in old_sentences:
-            return "it repeats a sentence"
+    if any(said[:_OPENING_WORDS] == old[:_OPENING_WORDS] for old in earlier[-_RECENT_MESSAGES:]):
+        return "it opens like a recent message"
+    old_sentences = [spellings(s) for message in turn.messages for s in sentences(message.content)]
+    new_sentences = [spellings(sentence) for sentence in sentences(text)]
+    again = [words for words in new_sentences if words in old_sentences]
+    if again == new_sentences or any(len(words) >= _SHORTEST_REPEATED_SENTENCE for words in again):
+        return "it repeats a sentence"
     return None
 
 
@@ -36,6 +44,6 @@ def no_goodbye(turn: Turn, text: str) -> str | None:
     plain = [said.replace("’", "'") for said in last_three]
     if _FAREWELL.search(plain[-1]):
         return "it says goodbye"
-    if len(plain) == 3 and all(map(_THANKS.search, plain)):
-        return "it is the third thanks in a row"
+    if len(plain) == 3 and all(map(_COURTESY.search, plain)):
+        return "it is the third thanks or apology in a row"
     return None

@@ -20,6 +20,7 @@ from tests.chatbot.school import (
     say,
     signed_in,
 )
+from tests.chatbot.studies.making import link_of, make_study
 
 OWNER = {"learner"}
 OWN_TEACHER = {"own teacher"}
@@ -27,6 +28,8 @@ LEARNERS = {"learner", "classmate"}
 TEACHERS = {"own teacher", "other teacher"}
 USERS = {"guest"} | LEARNERS | TEACHERS
 EVERYONE = {"stranger"} | USERS
+# The guest has opened a rater's link.
+RATER = {"guest"}
 
 RULES = {
     "accounts:sign_in": EVERYONE,
@@ -75,6 +78,26 @@ RULES = {
     "conversations:start_activity": LEARNERS,
     "conversations:chat": OWNER,
     "conversations:delete": OWNER,
+    "studies:lab": TEACHERS,
+    "studies:lab_results": TEACHERS,
+    "studies:all": TEACHERS,
+    "studies:new": TEACHERS,
+    "studies:study": OWN_TEACHER,
+    "studies:delete": OWN_TEACHER,
+    "studies:upload": OWN_TEACHER,
+    "studies:add_rater": OWN_TEACHER,
+    "studies:new_link": OWN_TEACHER,
+    "studies:sheet": OWN_TEACHER,
+    "studies:report": OWN_TEACHER,
+    "studies:export": OWN_TEACHER,
+    "studies:ratings": OWN_TEACHER,
+    "studies:plot": OWN_TEACHER,
+    "studies:enter": EVERYONE,
+    "studies:rating": RATER,
+    "studies:rate": RATER,
+    "studies:own_sheet": RATER,
+    "studies:own_upload": RATER,
+    "studies:leave": RATER,
     "socket:chat": OWNER,
     "socket:class": OWN_TEACHER,
     "socket:unknown": set(),
@@ -92,6 +115,9 @@ def world(classroom):
     private = say(chat_of(learner), "said in private")
     private.membership = None
     private.save()
+    study = make_study(classroom.teacher, count=1)
+    rater = study.raters.first()
+    guest.get(link_of(rater))
     return SimpleNamespace(
         other_class=other_class,
         clients={
@@ -115,6 +141,12 @@ def world(classroom):
             "invitation": classroom.teacher.invitations.create().pk,
             "table": "messages",
             "kind": "csv",
+            "study": study.pk,
+            "rater": rater.pk,
+            "key": rater.key,
+            "place": 1,
+            "source": "automatic",
+            "picture": "png",
         },
         # Who may ever be shown each text.
         secrets={
@@ -123,6 +155,8 @@ def world(classroom):
             "Zofia": OWNER | OWN_TEACHER,
             learner.sign_in_code: OWNER | OWN_TEACHER,
             "a guest's secret": {"guest"},
+            rater.key: OWN_TEACHER,
+            "hidden-strategy": OWN_TEACHER,
         },
     )
 
@@ -179,7 +213,7 @@ def test_a_page_serves_only_those_whom_its_rule_names(world, name):
             if changed or not is_refusal(response, name):
                 served.add(role)
             for secret, readers in world.secrets.items():
-                assert role in readers or secret not in response.text, (role, method)
+                assert role in readers or secret.encode() not in response.content, (role, method)
     assert served == RULES[name]
 
 

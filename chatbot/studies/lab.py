@@ -1,0 +1,91 @@
+"""The lab's work, away from the request. Pages call `start`, and read the rest from the database.
+
+All trials share one thread and take turns on it, a strategy at a time.
+"""
+
+import logging
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+from django.db import close_old_connections, transaction
+from django.utils import timezone
+
+from cefr_models.errors import LevelchatError
+from cefr_models.levels import Level
+from chatbot.accounts.models import User
+from chatbot.conversations.models import Conversation
+from chatbot.conversations.replier import _without_text, replier
+from chatbot.studies.models import Trial
+from decoding.turns import Message, Turn
+
+if TYPE_CHECKING:
+    from decoding.bot import Bot
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.5
+_thread = ThreadPoolExecutor(1, "lab")
+
+
+def start(owner: User, **question: Any) -> None:
+    """The new trial ends the owner's last one, so nobody can pile up work."""
+    with transaction.atomic():
+        User.objects.select_for_update().get(pk=owner.pk)
+        Trial.objects.filter(owner=owner).delete()
+        trial = Trial.objects.create(owner=owner, **question)
+        transaction.on_commit(lambda: enqueue(trial.pk))
+
+
+def enqueue(trial_id: UUID) -> None:
+    """The seam: whatever process has the model must call `advance` until it gives False."""
+    replier.start()
+    _thread.submit(_work, trial_id)
+
+
+def advance(trial_id: UUID, bot: "Bot | None") -> bool:
+    """Stores the trial's next result. Gives whether another is to come."""
+    trials = Trial.objects.filter(pk=trial_id)
+    if not (trial := trials.first()) or trial.is_done:
+        return False
+    try:
+        result = _next_result(trial, bot)
+    except Exception as error:
+        logger.error("A trial in the lab failed: %s", _without_text(error))
+        result = {"failed": True, "cause": str(error) if isinstance(error, LevelchatError) else ""}
+    trial.results.append(result)
+    return bool(trials.update(results=trial.results, moved_at=timezone.now())) and not trial.is_done
+
+
+def _next_result(trial: Trial, bot: "Bot | None") -> dict[str, Any]:
+    if bot is None:
+        raise LevelchatError("The model could not be loaded")
+    from decoding.studies.lab import examine, grade
+
+    if not trial.strategies:
+        return grade(bot, trial.text)
+    strategy = trial.strategies[len(trial.results)]
+    turn = Turn(Level[trial.level], [Message("user", trial.text)], strategy=strategy)
+    return examine(bot, turn)
+
+
+def _work(trial_id: UUID) -> None:
+    try:
+        if must_wait():
+            more = bool(Trial.objects.filter(pk=trial_id).update(moved_at=timezone.now()))
+            time.sleep(_POLL_SECONDS * more)
+        else:
+            more = advance(trial_id, replier._bot)
+        if more:
+            enqueue(trial_id)
+    except Exception as error:
+        logger.error("A trial in the lab was lost: %s", _without_text(error))
+    finally:
+        close_old_connections()
+
+
+def must_wait() -> bool:
+    """Learners come first."""
+    state = replier.model_state
+    return state == "loading" or (state == "ready" and Conversation.objects.queued().exists())
