@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from chatbot.studies.models import SOURCES, Assignment, Study
 from decoding.studies.judgements import Judgement, judgements
-from decoding.studies.ratings import MARKS, Work
+from decoding.studies.ratings import INAPPROPRIATE, MARKS, Work
 from decoding.studies.sheets import read_sheet
 
 
@@ -22,18 +22,19 @@ def judged(study: Study) -> dict[str, list[Judgement]]:
 
 
 def raw_ratings(study: Study) -> Iterator[list[Any]]:
-    """For the owner's own analysis: not blind. Message 0 carries only the dialogue's level."""
+    """For the owner's own analysis: not blind. The row of message 0 holds the level."""
     yield ["source", "rater", "id", "strategy", "target", "level", "message", "fixed", *MARKS]
     dialogues = {item.pk: item.dialogue for item in study.items.all()}
     for rater in study.raters.prefetch_related("assignments").order_by("name"):
         for one in rater.assignments.all():
             found, rating = dialogues[one.item_id], one.rating
-            start = [rater.source, rater.name, found.id, found.strategy]
-            start += [None if found.target is None else int(found.target)]
+            target = None if found.target is None else int(found.target)
+            start = [rater.source, rater.name, found.id, found.strategy, target]
             if rating.level is not None:
                 yield [*start, rating.level, 0, *[None] * (1 + len(MARKS))]
             for number, said in sorted(rating.marks.items()):
-                marks = [int(mark in said) for mark in MARKS]
+                asked = [INAPPROPRIATE] if INAPPROPRIATE in said else MARKS
+                marks = [int(mark in said) if mark in asked else None for mark in MARKS]
                 yield [*start, None, number, int(number in found.fixed), *marks]
 
 

@@ -1,7 +1,7 @@
 """Runs a batch of dialogues so that what shares a step never depends on timing.
 
-Logits differ in their last digits with how a prompt is cut into runs and with what is cached,
-int8 rounding magnifies that, and in the end another token is drawn.
+The other turns and the cache decide where a prompt is cut into runs. That changes the last
+digits of attention, int8 rounding magnifies them, and in the end another token is drawn.
 """
 
 import threading
@@ -45,7 +45,7 @@ class Lockstep:
         self._running = len(jobs)
         with ThreadPoolExecutor(len(jobs)) as pool:
             try:
-                futures = [pool.submit(self._run_job, *numbered) for numbered in enumerate(jobs)]
+                futures = [pool.submit(self._run_job, n, job) for n, job in enumerate(jobs)]
                 for finished in wait(futures, return_when=FIRST_EXCEPTION).done:
                     finished.result()
             except BaseException:

@@ -43,9 +43,8 @@ def run(
 
 def settings_of(design: Design, model: str, safety: bool) -> dict[str, Any]:
     """All that the dialogues depend on, apart from the code and the processor."""
-    trained = {
-        path.name for folder in (paths.SHIPPED, paths.retrained()) for path in folder.glob("*.*")
-    }
+    files = [*paths.SHIPPED.glob("*"), *paths.retrained().glob("*")]
+    trained = {path.name for path in files if path.is_file()}
     return asdict(design) | {
         "levels": [level.name for level in design.levels],
         "openers": _digest_of(design.openers),

@@ -29,8 +29,8 @@ class Dialogue(BaseModel):
     level: str | None
     strategy: Name
     messages: list[Text] = Field(min_length=2, max_length=MAX_MESSAGES)
-    scores: list[Annotated[float, Field(ge=0, le=5)] | None] = []
-    fixed: list[int] = []
+    scores: list[Annotated[float, Field(ge=0, le=5)] | None] = Field([], max_length=MAX_MESSAGES)
+    fixed: list[int] = Field([], max_length=MAX_MESSAGES)
     settings: dict[str, Any] = {}
 
     @field_validator("level")

@@ -26,14 +26,6 @@ _ANSWERS |= dict.fromkeys(("n", "no", "0", "0.0", "0,0", "false"), False)
 _FAULTS_SHOWN = 50
 
 
-class BadCells(LevelchatError):
-    def __init__(self, name: str, faults: list[str]) -> None:
-        self.lines = [f"{name} was not imported. Please mend these cells:", *faults[:_FAULTS_SHOWN]]
-        if len(faults) > _FAULTS_SHOWN:
-            self.lines.append(f"... and {len(faults) - _FAULTS_SHOWN} more")
-        super().__init__("\n".join(self.lines))
-
-
 def code_of(dialogue: Dialogue) -> str:
     """Changes with the text, and depends on scores and settings that no rater sees."""
     digest = hashlib.sha256(dialogue.model_dump_json().encode()).digest()
@@ -52,7 +44,7 @@ def sheet_rows(items: Iterable[tuple[str, Dialogue, Rating]]) -> Iterator[list[A
 
 
 def read_sheet(content: bytes, name: str, dialogues: Mapping[str, Dialogue]) -> dict[str, Rating]:
-    """Both by code. Raises BadCells, naming each, if any cell can't be understood."""
+    """Both by code. If any cell can't be understood, the error names each on a line."""
     from openpyxl.utils import get_column_letter
 
     sheet, faults = _Sheet(dialogues), []
@@ -62,7 +54,10 @@ def read_sheet(content: bytes, name: str, dialogues: Mapping[str, Dialogue]) -> 
             letter = get_column_letter(headings.index(column) + 1)
             faults.append(f"{where}{letter}{number} ({column}): {fault}")
     if faults:
-        raise BadCells(name, faults)
+        shown = faults[:_FAULTS_SHOWN]
+        if more := len(faults) - len(shown):
+            shown.append(f"... and {more:,} more")
+        raise LevelchatError("\n".join([f"Please mend these cells of {name}:", *shown]))
     return sheet.ratings
 
 

@@ -2,6 +2,7 @@
 
 import io
 import math
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -40,9 +41,8 @@ def _draw(axes: Axes, group: list[Judgement]) -> None:
         found = [one.levels for one in group if one.dialogue.level == target and one.levels]
         levels = [sum(given) / len(given) for given in found]
         if len(set(levels)) > 1:
-            axes.violinplot(
-                levels, [place], widths=0.8, showextrema=False, facecolor=(_COLOUR, 0.35)
-            )
+            drawn: Any = axes.violinplot(levels, [place], widths=0.8, showextrema=False)
+            drawn["bodies"][0].set(facecolor=_COLOUR, alpha=0.35)
         if levels:
             axes.plot(place, sum(levels) / len(levels), "o", color=_COLOUR)
     axes.set_xticks(range(len(targets)), [target or "none" for target in targets])

@@ -5,7 +5,7 @@ const ALONE = ["none", "inappropriate"];
 const form = document.getElementById("rating");
 const saved = document.getElementById("saved");
 const stops = [...form.querySelectorAll("fieldset")];
-const levels = [...form.elements.level];
+const levels = [...form.querySelectorAll("[type=radio]")];
 let changes = 0;
 let stored = 0;
 let saving = null;

@@ -21,6 +21,7 @@ def test_a_researcher_gets_a_report_from_a_rater_who_uses_the_keyboard(
 
     rater.goto(owner.get_by_label("Ada").input_value())
     press(rater, "Rate the next dialogue")
+    expect(rater.locator("fieldset").first).to_be_focused()
     rater.keyboard.press("y")
     expect(rater.get_by_role("status")).to_have_text("Saved")
     rater.reload()
@@ -34,14 +35,14 @@ def test_a_researcher_gets_a_report_from_a_rater_who_uses_the_keyboard(
     rater.keyboard.press("Enter")
     rater.context.set_offline(False)
     expect(rater.get_by_text("1 of 2 rated")).to_be_visible()
-    rater.wait_for_load_state()
+    expect(rater.locator("fieldset").first).to_be_focused()
     for key in ("y", "y", "1", "Enter"):
         rater.keyboard.press(key)
     expect(rater.get_by_text("You have rated them all")).to_be_visible()
 
     press(owner, "Report")
     expect(owner.locator("[data-label='Sensible %']")).to_contain_text("75.0")
-    assert owner.locator(".violins").first.evaluate("picture => picture.naturalWidth")
+    assert owner.locator(".violins").first.evaluate("image => image.decode().then(() => true)")
     press(owner, "Lab")
     owner.get_by_label("A text").fill("Hello")
     press(owner, "Grade it")
