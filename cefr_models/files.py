@@ -1,10 +1,11 @@
 """Reading users' text, and writing files so that nobody ever sees half of one."""
 
 import codecs
+import hashlib
 import math
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -33,6 +34,14 @@ def streamed_lines(stream: BinaryIO, name: str, encoding: str | None = None) -> 
         if not number and (encoding or line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))):
             line += stream.read()
         yield from re.split(r"\r\n?|\n", re.sub(r"\r?\n\Z", "", decoded(line, name, encoding)))
+
+
+def digest(files: Iterable[Path]) -> str:
+    whole = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:16]
 
 
 @contextmanager
