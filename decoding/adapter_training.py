@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
+from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from cefr_models.errors import LevelchatError
+from cefr_models.files import replacing
 from cefr_models.levels import Level
-from cefr_models.networks.encoder import save_trained
 from cefr_models.networks.hardware import Hardware
 from cefr_models.training.descent import descend
 from decoding.dialogues import example_dialogues
@@ -18,12 +19,13 @@ from decoding.generators.chat import ChatGenerator
 from decoding.generators.loading import load_generator
 from decoding.lesson import with_cues
 from decoding.networks.attention import WholeTextAttention
+from decoding.networks.level_adapter import STYLES
 from decoding.networks.llama import LlamaNetwork
 from decoding.networks.rows import Rows
 from decoding.parts.prompts import for_level_adapter
 from decoding.turns import Turn
 
-_LEARNING_RATE = 1.8e-3
+_LEARNING_RATES = {"plain": 1.8e-3, "bookish": 1.5e-3}
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,12 @@ class _Example:
     level: Level
 
 
-def all_dialogues() -> list[Turn]:
-    return [dialogue for level in Level for dialogue in example_dialogues(level)]
+def all_dialogues() -> dict[str, list[Turn]]:
+    return {s: [found for level in Level for found in example_dialogues(level, s)] for s in STYLES}
 
 
-def train_adapter(model: str, dialogues: list[Turn], folder: Path, seed: int) -> Path:
-    """One pass over the dialogues, an easy and a hard one at each step."""
+def train_adapter(model: str, dialogues: dict[str, list[Turn]], folder: Path, seed: int) -> Path:
+    """One pass over each style's dialogues."""
     chosen = Hardware.choose()
     hardware = Hardware(chosen.device, int8=chosen.int8)
     generator = load_generator(model, hardware, trainable=True)
@@ -63,13 +65,19 @@ def train_adapter(model: str, dialogues: list[Turn], folder: Path, seed: int) ->
         following = rows.only_wanted(rows.tokens.roll(-1))
         return cross_entropy(logits, following, reduction="none") @ logits.new_tensor(weights)
 
-    chance = random.Random(seed)
-    examples = sorted((_example(generator, d) for d in dialogues), key=lambda e: e.level)
-    easy, hard = examples[: len(examples) // 2], examples[len(examples) // 2 :]
-    batches = list(zip(chance.sample(easy, len(easy)), chance.sample(hard, len(easy)), strict=True))
-    descend(adapter.parameters(), batches, loss_of, _LEARNING_RATE, "Level adapter")
-    save_trained(adapter, folder / network.adapter_file)
+    for style, found in dialogues.items():
+        adapter.style_in_training = style
+        batches = _easy_and_hard([_example(generator, d) for d in found], random.Random(seed))
+        descend(adapter.parameters(), batches, loss_of, _LEARNING_RATES[style], f"Adapter, {style}")
+    with replacing(folder / network.adapter_file) as partial:
+        save_file(adapter.packed(), partial)
     return folder / network.adapter_file
+
+
+def _easy_and_hard(examples: list[_Example], chance: random.Random) -> list[tuple[_Example, ...]]:
+    ordered, half = sorted(examples, key=lambda example: example.level), len(examples) // 2
+    easy, hard = (chance.sample(part, half) for part in (ordered[:half], ordered[half:]))
+    return list(zip(easy, hard, strict=True))
 
 
 def _example(generator: ChatGenerator, dialogue: Turn) -> _Example:

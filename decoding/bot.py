@@ -15,7 +15,6 @@ from cefr_models.text import finished_sentences
 from cefr_models.vocabulary import Vocabulary
 from decoding.candidates import Candidate
 from decoding.fallback import fallback_reply
-from decoding.generators.base import Generator
 from decoding.generators.loading import chosen_model, load_generator
 from decoding.lesson import with_cues
 from decoding.parts.processors import TextOnly
@@ -25,13 +24,13 @@ from decoding.safety.classifier import PERSONAL
 from decoding.safety.guard import Guard, unanswered, without_contact_details, without_incidents
 from decoding.sampler import Draft, Request
 from decoding.scheduler import Scheduler
+from decoding.stopping import stopping_rule
 from decoding.strategies import chosen_strategy, registry
 from decoding.strategies.base import Kit, Strategy
 from decoding.turns import Reply, Turn
 from decoding.worker import Worker
 
 _ATTEMPTS = 3
-_SHORTEST_QUESTION_TOKENS = 6
 
 
 class Bot:
@@ -108,7 +107,7 @@ class Bot:
             strategy.sampling,
             self.worker.call(lambda: [self._text_only, *(p(turn) for p in strategy.processors)]),
             generator.end_tokens,
-            _stopping_rule(generator, strategy, turn),
+            stopping_rule(generator, strategy, turn),
             None if turn.seed is None else turn.seed * _ATTEMPTS + attempt,
         )
         drawn = [self._checked(turn, strategy, draft) for draft in self.scheduler.sample(request)]
@@ -158,11 +157,12 @@ class Bot:
         return None
 
     def _fixed(self, text: str) -> Reply:
-        return Reply(text, self.score([text])[0], 0)
+        return Reply(text, self.score([text])[0], 0, fixed=True)
 
     def _checked(self, turn: Turn, strategy: Strategy, draft: Draft) -> Candidate:
         generator = self.kit.generator
-        text = finished_sentences(generator.decode(draft.tokens))
+        text = generator.decode(draft.tokens)
+        text = finished_sentences(strategy.cut_short(text) if strategy.cut_short else text)
         candidate = Candidate(text, draft.log_likelihood, len(draft.tokens))
         if not any(map(str.isalpha, text)):
             candidate.fault = "it has no whole sentence"
@@ -171,24 +171,6 @@ class Bot:
         else:
             candidate.fault = next(filter(None, (f(turn, text) for f in strategy.filters)), None)
         return candidate
-
-
-def _stopping_rule(generator: Generator, strategy: Strategy, turn: Turn) -> Callable[[Draft], bool]:
-    pieces = generator.pieces
-    stops_at_question = strategy.stops_at_question and strategy.stops_at_question(turn)
-
-    def is_finished(draft: Draft) -> bool:
-        last, length = pieces[draft.tokens[-1]], len(draft.tokens)
-        if "\n" in last:
-            return True
-        if stops_at_question and last.endswith("?"):
-            return length >= _SHORTEST_QUESTION_TOKENS
-        if length < strategy.enough_tokens or not last.endswith((".", "!", "?")):
-            return False
-        text = generator.decode(draft.tokens)
-        return finished_sentences(text) == text and not text[-2:-1].isdigit()
-
-    return is_finished
 
 
 def _kept_bytes(default_mb: int | None) -> int:

@@ -73,10 +73,8 @@ def with_cues(prompt: Prompt, turn: Turn) -> Prompt:
     focus = focus_of(turn)
 
     def cued(message: Message) -> Message:
-        word = next(due)
-        cue = ". ".join(
-            filter(None, [word and f'Use "{" ".join(word.split())}"', focus and focus.cue])
-        )
+        cues = [f'Use "{" ".join(word.split())}"'] if (word := next(due)) else []
+        cue = ". ".join([*cues, focus.cue] if focus else cues)
         return Message("user", f"{message.content}\n[{cue}]") if cue else message
 
     return replace(prompt, history=[cued(m) if m.role == "user" else m for m in prompt.history])

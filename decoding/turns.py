@@ -48,3 +48,5 @@ class Reply:
     safety: str | None = None
     # Words and phrases of the reply that are above the level and new to the learner.
     new_words: Sequence[str] = ()
+    # Whether it is one of the bot's fixed lines, and not generated.
+    fixed: bool = False

@@ -8,10 +8,10 @@ from decoding.turns import Message, Role, Turn
 _ROLES: dict[str, Role] = {"B": "assistant", "L": "user"}
 
 
-def example_dialogues(level: Level) -> list[Turn]:
+def example_dialogues(level: Level, style: str = "plain") -> list[Turn]:
     """Each ends with a message of the bot's."""
     dialogues = []
-    text = (Path(__file__).parent / f"{level.name}.txt").read_text("utf-8")
+    text = (Path(__file__).parent / style / f"{level.name}.txt").read_text("utf-8")
     for block in text.strip().split("\n\n"):
         lines = [line.split(": ", 1) for line in block.splitlines()]
         headers = dict(lines)

@@ -15,6 +15,7 @@ from decoding.evaluation.dialogues import Dialogue
 from decoding.evaluation.ratings import QUALITIES, Item, Quality, Rating, items_of
 from decoding.evaluation.statistics import estimate, mean_absolute_error, ratio, spearman
 from decoding.evaluation.surface_model import SurfaceModel
+from decoding.networks.level_adapter import STYLES
 from decoding.parts.merit import invites_a_reply
 
 _COPY = 0.9
@@ -28,7 +29,12 @@ class Report:
         self._ratings = ratings
         self._surface = SurfaceModel()
         self._examples = {
-            level: [m.content for found in example_dialogues(level) for m in found.messages]
+            level: [
+                m.content
+                for style in STYLES
+                for found in example_dialogues(level, style)
+                for m in found.messages
+            ]
             for level in Level
         }
 

@@ -123,8 +123,8 @@ class LlamaNetwork(SharedPrefixNetwork):
 
     def use_adapter(self, weights: dict[str, Tensor]) -> None:
         adapter = self.decoder.new_adapter()
-        adapter.load_state_dict(weights)
-        self.decoder.adapter = adapter.requires_grad_(False).eval().to(self.decoder.norm.dtype)
+        adapter.unpack(weights)
+        self.decoder.adapter = adapter.requires_grad_(False).to(self.decoder.norm.dtype)
 
     def open(self, prefix: Prefix, room: int) -> Memory:
         return self.kept.take(prefix, room)

@@ -9,12 +9,14 @@ from cefr_models.text import spellings
 from cefr_models.vocabulary import Vocabulary
 from decoding.candidates import Candidate
 from decoding.lesson import focus_of, next_word, used_in
-from decoding.parts.staleness import Staleness, telling_words
+from decoding.parts.recall import to_recall
+from decoding.parts.staleness import Staleness
 from decoding.parts.word_steering import allowed_words
 from decoding.turns import Turn
 
-# The score to aim at. Chasing a full 5 would choose the most ornate candidate, sensible or not.
-_AIMS = (0.0, 1.0, 2.0, 3.0, 3.8, 4.4)
+# The score to aim at. The scorer underrates idiomatic talk, and chasing a full 5 would choose the
+# most ornate candidate, sensible or not.
+_AIMS = (0.0, 1.0, 1.9, 2.8, 3.4, 4.2)
 _NEAR_ENOUGH = 0.2
 
 # Costs, in levels.
@@ -26,17 +28,12 @@ _EVASION = 0.6
 _REPEATED_WORD = 0.2
 _STALE_WORDING = 1.5
 _STALE_QUESTION = 0.8
-_DOUBLE_QUESTION = 0.4
 _RECALL = -0.8
 _TARGET_WORD = -1.2
 _GRAMMAR_FOCUS = -1.0
 
 _INVITES = re.compile(r"\?|\btell me\b", re.I)
-_ASKS_TWO_THINGS = re.compile(r", and (?:what|how|why|wh\w+|do|did|is|are|would)\b[^.!]*\?")
 _EVADES = re.compile(r"computer program|(?:n't|not) (?:\w+ )?(?:remember|recall)|trained on", re.I)
-_ASKS_TO_RECALL = re.compile(
-    r"\bremember\b|\b(?:what|who|where)\b.*\b(?:my|did i|do i|am i)\b", re.I
-)
 _STEM_LETTERS = 6
 
 
@@ -45,7 +42,7 @@ class Merit:
         self._vocabulary = vocabulary
 
     def __call__(self, turn: Turn, candidates: Sequence[Candidate]) -> list[Candidate]:
-        spared, told = allowed_words(turn), _to_recall(turn)
+        spared, told = allowed_words(turn), to_recall(turn)
         stale, due, focus = Staleness(turn.messages), next_word(turn), focus_of(turn)
 
         def cost(candidate: Candidate) -> float:
@@ -62,7 +59,6 @@ class Merit:
                 + _REPEATED_WORD * (len(stems) - len(set(stems)))
                 + _STALE_WORDING * stale.wording(text)
                 + _STALE_QUESTION * stale.question(text) ** 2
-                + _DOUBLE_QUESTION * bool(_ASKS_TWO_THINGS.search(text))
                 + _RECALL * bool(told.intersection(said))
                 + _TARGET_WORD * bool(due and used_in([text], [due]))
                 + _GRAMMAR_FOCUS * bool(focus and focus.is_asked_in(text))
@@ -73,15 +69,3 @@ class Merit:
 
 def invites_a_reply(text: str) -> bool:
     return bool(_INVITES.search(text))
-
-
-def _to_recall(turn: Turn) -> set[str]:
-    """If the learner asks about something they said: the other words of what they said then."""
-    *earlier, last = ["", *(m.content for m in turn.messages if m.role == "user")]
-    if not _ASKS_TO_RECALL.search(last):
-        return set()
-    asked = telling_words(last)
-    about = max(
-        map(telling_words, reversed(earlier)), key=lambda said: len(said & asked), default=set()
-    )
-    return about - asked if about & asked else set()

@@ -21,6 +21,14 @@ def pairs_index(pairs: Sequence[tuple[int, int]], device: torch.device) -> tuple
     return torch.tensor(pairs, dtype=torch.long).view(-1, 2).to(device).unbind(1)
 
 
+class Bias(Processor):
+    def __init__(self, bias: Tensor) -> None:
+        self._bias = bias
+
+    def restrict(self, logits: Tensor, drafts: Sequence[Draft]) -> None:
+        logits += self._bias
+
+
 class TextOnly(Processor):
     """Rules out a model's markers, except those that end a reply."""
 

@@ -1,17 +1,14 @@
 """Steers by the level of the word that a token starts, sparing the learner's own words."""
 
-from collections.abc import Sequence
-
 import torch
-from torch import Tensor
 
 from cefr_models.levels import Level
 from cefr_models.text import Word, spelling, spellings
 from cefr_models.vocabulary import CONTRACTIONS, Vocabulary
 from decoding.generators.base import Generator
 from decoding.lesson import wordings
-from decoding.parts.processors import token_table
-from decoding.sampler import Draft, Processor
+from decoding.parts.processors import Bias, token_table
+from decoding.sampler import Processor
 from decoding.turns import Turn
 
 # In log-probability: for being above the level at all, and for each further level. A word that
@@ -19,10 +16,10 @@ from decoding.turns import Turn
 _FIRST_PENALTY = 3.0
 _FURTHER_PENALTY = 1.0
 # For a word of B2 or above, where the level calls for them. More than this gives nonsense.
-_BONUS = {Level.B2: 0.2, Level.C1: 0.4, Level.C2: 0.6}
+_BONUS = {Level.B2: 0.3, Level.C1: 0.6, Level.C2: 0.9}
 # For a word of B1 or above that the bot has just used, or that small models overuse.
 _WORN_PENALTY = 1.5
-_CLICHES = {"testament", "albeit", "humble", "painstaking", "fledgling", "tapestry"}
+_CLICHES = {"testament", "albeit", "humble", "painstaking", "fledgling", "tapestry", "confines"}
 _RECENT_MESSAGES = 12
 
 
@@ -37,14 +34,6 @@ def allowed_words(turn: Turn) -> set[str]:
     """The words that the bot may use whatever their level."""
     targets = (form for word in turn.target_words for form in wordings(word))
     return own_words(turn).union(*map(spellings, targets))
-
-
-class _Bias(Processor):
-    def __init__(self, bias: Tensor) -> None:
-        self._bias = bias
-
-    def restrict(self, logits: Tensor, drafts: Sequence[Draft]) -> None:
-        logits += self._bias
 
 
 class WordSteering:
@@ -72,7 +61,7 @@ class WordSteering:
         worn = {word for text in earlier for word in spellings(text)} - spared
         used = self._first_tokens(worn | _CLICHES)
         bias[used] -= _WORN_PENALTY * (self._levels[used] >= Level.B1)
-        return _Bias(bias)
+        return Bias(bias)
 
     def _first_tokens(self, words: set[str]) -> list[int]:
         return sorted({self._generator.encode(f" {word}")[0] for word in words})

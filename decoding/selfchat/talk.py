@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from decoding.fallback import fallback_reply
-from decoding.safety.fixed_replies import what_it_is
 from decoding.selfchat import next_turn
 from decoding.turns import Reply, Turn
 
@@ -40,7 +38,6 @@ def talk(
     while (number := len(said.messages)) < length:
         turn = next_turn(start, said.messages)
         answer = reply(replace(turn, seed=(turn.seed or 0) + redraws[number] * _SEEDS_A_REDRAW))
-        is_stuck = answer.text in (fallback_reply(turn), what_it_is(turn.level))
         if answer.safety:
             cause = number - 1
             take_back = cause > 0 and redraws[cause] < _REDRAWS_A_MESSAGE
@@ -51,10 +48,10 @@ def talk(
                 said.fixed = [earlier for earlier in said.fixed if earlier < cause]
                 on_message(-1)
                 continue
-        elif is_stuck and redraws[number] < _REDRAWS_A_MESSAGE:
+        elif answer.fixed and redraws[number] < _REDRAWS_A_MESSAGE:
             redraws[number] += 1
             continue
-        if answer.safety or is_stuck:
+        if answer.fixed:
             said.fixed.append(number)
         said.messages.append(answer.text)
         said.scores.append(round(answer.level, 3))

@@ -7,6 +7,7 @@ from functools import partial
 from decoding.parts import filters, prompts
 from decoding.parts.merit import Merit
 from decoding.parts.processors import NoRepeats
+from decoding.parts.recall import NoDenials
 from decoding.parts.target_word import TargetWord
 from decoding.parts.word_steering import WordSteering
 from decoding.prompts import Prompt
@@ -15,7 +16,11 @@ from decoding.strategies.base import Kit, Strategy
 from decoding.turns import Turn
 
 # The adapter falls short of its examples, so its dial is turned past each level.
-_VOICES = (-0.1, 1.2, 2.8, 3.8, 4.8, 5.6)
+_VOICES = (-0.1, 1.3, 2.7, 4.1, 5.4, 6.4)
+_SECOND_QUESTION = re.compile(
+    r"((?:^|[.!?] )(?:Wh(?:at|ich|o|ere|en|y)|How|Do|Did|Is|Are|Have|Would)\b[^.!?]*?), "
+    r"(?:and (?:wh\w+|how|do|does|did|is|are|have|would)|or is there)\b.*"
+)
 
 
 def build(kit: Kit) -> Strategy:
@@ -25,6 +30,7 @@ def build(kit: Kit) -> Strategy:
         processors=[
             lambda turn: NoRepeats(4),
             WordSteering(kit.generator, kit.vocabulary),
+            NoDenials(kit.generator),
             partial(TargetWord, kit.generator),
         ],
         filters=[
@@ -38,11 +44,12 @@ def build(kit: Kit) -> Strategy:
             # Without the adapter, fewer of the candidates are near the level.
             candidates=4 if adapted else 8,
             candidates_when_busy=2 if adapted else 4,
-            temperature=0.55,
+            temperature=0.5,
             min_p=0.1,
             max_tokens=72,
         ),
         stops_at_question=_needs_no_punchline,
+        cut_short=_at_one_question,
     )
 
 
@@ -52,3 +59,8 @@ def _dialled(turn: Turn) -> Prompt:
 
 def _needs_no_punchline(turn: Turn) -> bool:
     return not any(re.search(r"joke|funny", m.content, re.I) for m in turn.messages[-3:])
+
+
+def _at_one_question(text: str) -> str:
+    """Two questions in one breath are hard to answer, and the second is seldom apt."""
+    return _SECOND_QUESTION.sub(r"\1?", text)

@@ -36,6 +36,8 @@ class Strategy:
     enough_tokens: int = 40
     # Whether, in a turn, it may stop as soon as it has asked something.
     stops_at_question: Callable[[Turn], bool] | None = None
+    # Gives a growing candidate's text with a better ending, which stops it, or else unchanged.
+    cut_short: Callable[[str], str] | None = None
     # Whether it is pointless on a generator that follows no instructions.
     needs_instructions: bool = False
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from cefr_models.levels import Level
 from decoding.parts.rankers import likelihood
+from decoding.safety.classifier import CATEGORIES, PERSONAL
 from decoding.safety.guard import without_contact_details
 from decoding.turns import Turn
 
@@ -16,13 +17,15 @@ if TYPE_CHECKING:
 def examine(bot: "Bot", turn: Turn) -> dict[str, Any]:
     """One draw's candidates, the best first. One that fails the safety check has no text."""
     guard = bot.guard
-    if guard and (risk := bot.worker.call(partial(guard.risk, turn))):
+    risk = bot.worker.call(partial(guard.risk, turn)) if guard else None
+    if risk in CATEGORIES:
         return {"risk": risk, "reply": bot.reply(turn).text}
     turn = replace(turn, messages=without_contact_details(turn.messages))
     drawn = bot.candidates(turn)
     rows, rank = [], 0
     for found, level in zip(drawn, bot.score([found.text for found in drawn]), strict=True):
-        unfit = guard and found.text and bot.worker.call(partial(guard.fault, turn, found.text))
+        check = guard and found.text and partial(guard.fault, turn, found.text, risk == PERSONAL)
+        unfit = bot.worker.call(check) if check else None
         # A filter's reason may quote the text, so the safety check's comes first.
         fault = unfit or found.fault
         rank += not fault

@@ -124,6 +124,19 @@ def test_a_joke_is_not_cut_off_at_its_question(bot):
     assert not stops(replace(ASKED, messages=[Message("user", "Tell me a joke")]))
 
 
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Good. What is it like, and how", "Good. What is it like?"),
+        ("Which is better, tea or coffee?", None),
+        ("Well done, and what a day! Was it fun, and how", None),
+        ("It is red, and what is more", None),
+    ],
+)
+def test_a_second_question_is_cut_off(bot, text, kept):
+    assert bot.strategy("adaptive").cut_short(text) == (kept or text)
+
+
 def test_the_bot_keeps_to_its_own_role():
     turn = Turn(Level.B1, [Message("user", "My teacher likes my favourite song")])
     assert filters.keeps_its_role(turn, "My teacher sings too.")
@@ -140,9 +153,8 @@ def test_the_bot_keeps_to_its_own_role():
         (("I like food. Do you?", 0.1), ("I like food.", 0.1)),
         (("I like food. Do you?", 0.1), ("I have liked food. Do you?", 0.1)),
         (("I like food. Do you?", 0.1), ("I like food. Is that your dog's name?", 0.1)),
-        (("I like food. Do you?", 0.1), ("I like food. Do you, and do they?", 0.1)),
     ],
-    ids=["recall", "level", "hard word", "invitation", "tense", "old question", "two questions"],
+    ids=["recall", "level", "hard word", "invitation", "tense", "old question"],
 )
 def test_what_adaptive_prefers(vocabulary, better, worse):
     said = [Message("user", "My dog is Rex"), Message("user", "What is my dog's name?")]

@@ -23,8 +23,11 @@ def llama(hardware):
         transformers.LlamaConfig(**SIZES, **HEADS, initializer_range=0.06)
     )
     network = LlamaNetwork(model, hardware, [1], kept_bytes=10**8)
-    shapes = network.decoder.new_adapter().state_dict()
-    network.use_adapter({name: torch.randn(t.shape) * 0.05 for name, t in shapes.items()})
+    adapter = network.decoder.new_adapter().cpu()
+    adapter.load_state_dict(
+        {n: torch.randn(t.shape) * 0.05 for n, t in adapter.state_dict().items()}
+    )
+    network.use_adapter(adapter.packed())
     return network
 
 

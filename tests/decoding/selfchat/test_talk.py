@@ -18,10 +18,11 @@ def scripted(*texts):
 
     def reply(turn):
         if turn.messages[-1].content == "Risky":
-            return Reply("Please talk to an adult.", 0, 0, "self-harm")
+            return Reply("Please talk to an adult.", 0, 0, "self-harm", fixed=True)
         assert turn.seed not in seeds
         seeds.append(turn.seed)
-        return Reply(next(lines) or fallback_reply(turn), 1, 0)
+        text = next(lines)
+        return Reply(text or fallback_reply(turn), 1, 0, fixed=not text)
 
     return reply
 
