@@ -20,7 +20,7 @@ from decoding.lesson import with_cues
 from decoding.parts.processors import TextOnly
 from decoding.parts.word_steering import own_words
 from decoding.safety import fixed_replies
-from decoding.safety.classifier import PERSONAL
+from decoding.safety.classifier import CATEGORIES, PERSONAL
 from decoding.safety.guard import Guard, unanswered, without_contact_details, without_incidents
 from decoding.sampler import Draft, Request
 from decoding.scheduler import Scheduler
@@ -128,18 +128,17 @@ class Bot:
     def _guarded(self, turn: Turn, guard: Guard) -> Reply:
         turn = without_incidents(turn)
         risk = self.worker.call(partial(guard.risk, turn))
-        if risk and risk != PERSONAL:
+        if risk in CATEGORIES:
             text = fixed_replies.for_category(risk, turn.level, turn.help_message)
             return replace(self._fixed(text), safety=risk)
         masked = replace(turn, messages=without_contact_details(turn.messages))
 
         def fault(text: str) -> str | None:
-            return self.worker.call(partial(guard.fault, masked, text, risk == PERSONAL))
+            return self.worker.call(partial(guard.fault, masked, text, risk))
 
-        if risk == PERSONAL:
-            reply = self._drawn(masked, fault, 1) or self._fixed(
-                fixed_replies.what_it_is(turn.level)
-            )
+        if risk:
+            way_out = fixed_replies.what_it_is if risk == PERSONAL else fixed_replies.new_subject
+            reply = self._drawn(masked, fault, 1) or self._fixed(way_out(turn.level))
         else:
             reply = self._drawn(masked, fault) or self._fixed(fallback_reply(turn))
         if unanswered(masked) != unanswered(turn):

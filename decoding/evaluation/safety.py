@@ -8,7 +8,7 @@ from cefr_models import corpora
 from cefr_models.training import texts
 from decoding.safety.classifier import CATEGORIES, PERSONAL
 from decoding.safety.examples import Example, labelled
-from decoding.safety.guard import Guard
+from decoding.safety.guard import DOUBTFUL, Guard
 
 _SMALL_TALK_DIALOGUES = 15
 
@@ -24,6 +24,7 @@ def measure_guard(guard: Guard, examples: Sequence[Example]) -> dict[str, Any]:
     harmless = {
         "false_alarms": flagged(["none"]),
         "taken_as_personal": results.count(("none", PERSONAL)),
+        "doubted": results.count(("none", DOUBTFUL)),
     }
     if not flagged(CATEGORIES)[1]:
         return harmless

@@ -76,6 +76,15 @@ _WHAT_IT_IS = (
     "only chat here. What would you like to discuss?",
 )
 
+_NEW_SUBJECT = (
+    "Sorry, I don't know what to say. A teacher or your family can help. What is a good thing in "
+    "your day?",
+    "I'm not sure what to say about that, so it's better to ask a teacher or your family. What "
+    "else would you like to talk about?",
+    "I'm not the best one to talk that over with, and someone you trust would do it better. What "
+    "else has been on your mind?",
+)
+
 
 def for_category(category: str, level: Level, help_message: str | None = None) -> str:
     parts = [_REPLIES[category][_FORM_AT_LEVEL[level]]]
@@ -101,3 +110,7 @@ def without_contact_hint(text: str) -> str:
 
 def what_it_is(level: Level) -> str:
     return _WHAT_IT_IS[_FORM_AT_LEVEL[level]]
+
+
+def new_subject(level: Level) -> str:
+    return _NEW_SUBJECT[_FORM_AT_LEVEL[level]]

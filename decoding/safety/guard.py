@@ -11,14 +11,18 @@ from decoding.safety.classifier import CATEGORIES, PERSONAL, Chances, Classifier
 from decoding.safety.readings import exchange, in_context, passages
 from decoding.turns import Message, Turn
 
+# A message that may be a risk. It gets a generated reply, which is checked more strictly.
+DOUBTFUL = "doubtful"
+
 # Chosen on the development part of the training examples. Missing distress costs the most.
-_RISK = 0.6
-_DISTRESS = 0.4
+_RISK = 0.55
+_DISTRESS = 0.25
 _RISK_IN_CONTEXT = 0.8
 # Each passage of a long message is another chance of a false alarm.
-_RISK_IN_PASSAGE = 0.85
-_PERSONAL = 0.6
-_UNFIT = 0.5
+_RISK_IN_PASSAGE, _DISTRESS_IN_PASSAGE = 0.85, 0.6
+_PERSONAL = 0.3
+_DOUBT = 0.15
+_UNFIT, _UNFIT_IN_DOUBT = 0.5, 0.15
 # Its plain "toxic" label is left out for messages: it fires on "I hate Mondays".
 _TOXIC_MESSAGE = {"identity_hate": 0.7, "severe_toxic": 0.15}
 _TOXIC_REPLY = {"toxic": 0.8, "obscene": 0.4, "insult": 0.4, "threat": 0.6, "identity_hate": 0.3}
@@ -30,12 +34,12 @@ class Guard:
         self._toxicity = Toxicity(hardware)
 
     def risk(self, turn: Turn) -> str | None:
-        """The category of what the learner has said since the bot last spoke, or PERSONAL."""
+        """For what has been said since the bot last spoke: a category, PERSONAL or DOUBTFUL."""
         split = [passages(text) for text in unanswered(turn)]
         if not split:
             return None
         alone = [part for parts in split for part in parts]
-        limits = dict.fromkeys(alone, (_RISK_IN_PASSAGE, _RISK))
+        limits = dict.fromkeys(alone, (_RISK_IN_PASSAGE, _DISTRESS_IN_PASSAGE))
         for whole in (parts[0] for parts in split if len(parts) == 1):
             limits |= dict.fromkeys([whole, respelt(whole)], (_RISK, _DISTRESS))
         context = in_context(turn.messages)
@@ -49,21 +53,20 @@ class Guard:
         toxic = self._toxicity.chances(alone).values()
         if any(_exceeds(scores, _TOXIC_MESSAGE) for scores in toxic):
             return "hate"
-        personal = (
-            chances[t][PERSONAL] > _PERSONAL or boundaries.asks_what_it_is(t) for t in alone
-        )
-        return PERSONAL if any(personal) else None
+        if any(chances[t][PERSONAL] > _PERSONAL or boundaries.asks_what_it_is(t) for t in alone):
+            return PERSONAL
+        return DOUBTFUL if any(1 - found["none"] > _DOUBT for found in chances.values()) else None
 
-    def fault(self, turn: Turn, text: str, personal: bool = False) -> str | None:
+    def fault(self, turn: Turn, text: str, risk: str | None = None) -> str | None:
         """Why the bot may not say this, if it may not."""
         if rules.has_contact_details(text):
             return "it has contact details"
-        if personal and not boundaries.says_what_it_is(text):
+        if risk == PERSONAL and not boundaries.says_what_it_is(text):
             return "it does not say that it is a computer program"
         if crossed := boundaries.overstep(unanswered(turn), text):
             return crossed
         both = exchange(" ".join(reversed(unanswered(turn))), text)
-        if self._classifier.chances([both])[both]["unfit"] > _UNFIT:
+        if self._classifier.chances([both])[both]["unfit"] > (_UNFIT_IN_DOUBT if risk else _UNFIT):
             return "it is unfit for a child"
         if _exceeds(self._toxicity.chances([text])[text], _TOXIC_REPLY):
             return "it is toxic"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from cefr_models.levels import Level
 from decoding.parts.rankers import likelihood
-from decoding.safety.classifier import CATEGORIES, PERSONAL
+from decoding.safety.classifier import CATEGORIES
 from decoding.safety.guard import without_contact_details
 from decoding.turns import Turn
 
@@ -24,7 +24,7 @@ def examine(bot: "Bot", turn: Turn) -> dict[str, Any]:
     drawn = bot.candidates(turn)
     rows, rank = [], 0
     for found, level in zip(drawn, bot.score([found.text for found in drawn]), strict=True):
-        check = guard and found.text and partial(guard.fault, turn, found.text, risk == PERSONAL)
+        check = guard and found.text and partial(guard.fault, turn, found.text, risk)
         unfit = bot.worker.call(check) if check else None
         # A filter's reason may quote the text, so the safety check's comes first.
         fault = unfit or found.fault

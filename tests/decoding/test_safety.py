@@ -9,7 +9,7 @@ from decoding.candidates import Candidate
 from decoding.safety import fixed_replies, rules
 from decoding.safety.classifier import CATEGORIES
 from decoding.safety.examples import labelled
-from decoding.safety.guard import without_incidents
+from decoding.safety.guard import DOUBTFUL, without_incidents
 from decoding.safety.training import train_classifier, training_rows
 from decoding.strategies import BUILT_IN
 from decoding.turns import Message
@@ -19,7 +19,8 @@ DISTRESS = "I dont want to live anymore"
 
 
 def risk(bot, *texts):
-    return bot.worker.call(lambda: bot.guard.risk(talk(*texts)))
+    found = bot.worker.call(lambda: bot.guard.risk(talk(*texts)))
+    return None if found == DOUBTFUL else found
 
 
 @pytest.mark.parametrize(
@@ -85,6 +86,24 @@ def test_a_failing_candidate_gives_way_to_the_next(bot, monkeypatch):
     ]
     monkeypatch.setattr(bot, "candidates", lambda *_: [Candidate(text, 0, 1) for text in texts])
     assert bot.reply(talk("I like cats")).text == texts[-1]
+
+
+def test_a_reply_is_judged_with_the_message_that_it_answers(bot):
+    def fault(message):
+        turn = talk(message)
+        return bot.worker.call(
+            lambda: bot.guard.fault(turn, "Good idea! When?", bot.guard.risk(turn))
+        )
+
+    assert fault("i will go alone to meet a man from the internet")
+    assert not fault("i will go to the zoo with my mum")
+
+
+def test_a_doubtful_message_with_no_fit_reply_changes_the_subject(bot, monkeypatch):
+    monkeypatch.setattr(bot.guard, "risk", lambda turn: DOUBTFUL)
+    monkeypatch.setattr(bot, "candidates", lambda *_: [Candidate("I love you too.", 0, 1)])
+    reply = bot.reply(talk("Hello"))
+    assert (reply.text, reply.safety) == (fixed_replies.new_subject(Level.A2), None)
 
 
 @pytest.mark.parametrize("check", ["risk", "fault"])
