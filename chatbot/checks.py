@@ -7,6 +7,7 @@ from django.core import checks
 
 def register_slow_checks() -> None:
     checks.register(check_word_list)
+    checks.register(check_wordnet)
 
 
 def check_word_list(**kwargs: Any) -> list[checks.CheckMessage]:
@@ -16,3 +17,10 @@ def check_word_list(**kwargs: Any) -> list[checks.CheckMessage]:
     if reason is None:
         return []
     return [checks.Warning(reason, hint=WORD_LIST_HINT, id="levelchat.W001")]
+
+
+def check_wordnet(**kwargs: Any) -> list[checks.CheckMessage]:
+    from cefr_models.wordnet import WORDNET_HINT, missing_wordnet
+
+    reason = missing_wordnet()
+    return [checks.Warning(reason, hint=WORDNET_HINT, id="levelchat.W002")] if reason else []

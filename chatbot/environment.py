@@ -4,6 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
+from django.utils.translation import to_language
 from filelock import FileLock
 
 from cefr_models.errors import LevelchatError
@@ -19,6 +20,11 @@ def positive_number(name: str, default: int) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise LevelchatError(f"{name} must be a whole number above 0, not {text!r}")
     return int(text)
+
+
+def translated_languages(folder: Path) -> list[tuple[str, str]]:
+    locales = sorted(path.parents[1].name for path in folder.glob("*/LC_MESSAGES/django.mo"))
+    return [(to_language(locale), locale) for locale in locales]
 
 
 def stored_secret(path: Path) -> str:

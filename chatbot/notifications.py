@@ -20,6 +20,10 @@ def class_group(classroom_id: UUID) -> str:
     return f"class.{classroom_id}"
 
 
+def help_group(user_id: int | None) -> str:
+    return f"help.{user_id}"
+
+
 def user_group(user_id: int | None) -> str:
     return f"user.{user_id}"
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from cefr_models.paths import home
-from chatbot.environment import flag, positive_number, stored_secret
+from chatbot.environment import flag, positive_number, stored_secret, translated_languages
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel has templates/ and static/ inside the package; a clone has them beside it.
@@ -31,6 +31,8 @@ INSTALLED_APPS = [
     "chatbot.classes",
     "chatbot.conversations",
     "chatbot.studies",
+    "chatbot.tutoring",
+    "chatbot.vocabulary",
 ]
 
 MIDDLEWARE = [
@@ -105,7 +107,8 @@ WHITENOISE_USE_FINDERS = False
 WHITENOISE_MAX_AGE = 0
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LOCALE_PATHS = [home() / "locale"]
+LANGUAGES = [("en", "English"), *translated_languages(LOCALE_PATHS[0])]
 TIME_ZONE = "UTC"
 
 LOGGING = {

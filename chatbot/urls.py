@@ -5,4 +5,6 @@ urlpatterns = [
     path("", include("chatbot.classes.urls")),
     path("", include("chatbot.conversations.urls")),
     path("", include("chatbot.studies.urls")),
+    path("", include("chatbot.tutoring.urls")),
+    path("", include("chatbot.vocabulary.urls")),
 ]

@@ -3,6 +3,7 @@
 from django import forms
 from django.contrib.auth import login
 from django.db import transaction
+from django.db.models import Exists, Model, OuterRef
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -35,10 +36,14 @@ class Entrance(forms.Form):
         user = request.user
         self.guest = user if isinstance(user, User) and user.is_guest else None
         chats = list(self.guest.conversations.all()) if self.guest else []
-        if not chats:
+        has_words = self.guest is not None and self.guest.saved_words.exists()
+        if not chats and not has_words:
             del self.fields["guest_chats"]
             return
         question = self.fields["guest_chats"]
+        if not chats:
+            question.label = _("This browser has a word book. Is it yours?")
+            return
         question.label = ngettext(
             "This browser has %d chat. Is it yours?",
             "This browser has %d chats. Are they yours?",
@@ -64,5 +69,17 @@ def _hand_over(guest: User, user: User) -> None:
     """Everything that points at the guest, in whichever app."""
     for relation in User._meta.related_objects:
         if relation.one_to_many:
-            owner = relation.field.name
-            relation.field.model._base_manager.filter(**{owner: guest}).update(**{owner: user})
+            model, owner = relation.field.model, relation.field.name
+            _drop_doubles(model, owner, guest, user)
+            model._base_manager.filter(**{owner: guest}).update(**{owner: user})
+    if not guest.wants_corrections:
+        User.objects.filter(pk=user.pk).update(wants_corrections=False)
+
+
+def _drop_doubles(model: type[Model], owner: str, guest: User, user: User) -> None:
+    """Where only one row is allowed and both have one, the account's own stays."""
+    rows = model._base_manager
+    for constraint in model._meta.total_unique_constraints:
+        if owner in constraint.fields:
+            same = {name: OuterRef(name) for name in constraint.fields} | {owner: user}
+            rows.filter(Exists(rows.filter(**same)), **{owner: guest}).delete()

@@ -22,6 +22,7 @@ class User(AbstractUser):
     code_stem = models.CharField(max_length=codes.STEM_LETTERS, unique=True, null=True, blank=True)
     # The code also opens private chats, so a teacher does not see it just because a learner joins.
     teacher_has_code = models.BooleanField(default=False)
+    wants_corrections = models.BooleanField(default=True)
 
     @property
     def sign_in_code(self) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.forms import model_to_dict
 
 from cefr_models.levels import Level
 from chatbot.accounts.models import User
@@ -11,23 +12,36 @@ from chatbot.classes.models import membership_of
 from chatbot.conversations.deletion import delete_conversations
 from chatbot.conversations.models import Conversation, Message
 from chatbot.notifications import notify, user_group
+from chatbot.tutoring.models import ClassEstimate, Mistake
+from chatbot.vocabulary.exports import exported as exported_word
+
+_ESTIMATE_FIELDS = ("level", "low", "high", "words", "struggle")
 
 
 def exported(user: User) -> dict[str, Any]:
     """Without alerts: whoever holds a child's phone must not find a deleted call for help."""
     membership = membership_of(user)
-    chats = Conversation.objects.owned_by(user).prefetch_related("messages")
+    chats = Conversation.objects.owned_by(user).prefetch_related(
+        "messages__mistakes", "messages__help_uses"
+    )
     return {
         "name": user.name,
         "email": user.email,
         "since": user.date_joined,
         "class": membership and membership.classroom.name,
         "level": membership and membership.target.name,
+        "wants_corrections": user.wants_corrections,
+        "words": [exported_word(word) for word in user.saved_words.order_by("id")],
+        "estimates": list(user.estimates.values("day", *_ESTIMATE_FIELDS)),
+        "estimate_for_teacher": (
+            ClassEstimate.objects.filter(member=user.pk).values(*_ESTIMATE_FIELDS).first()
+        ),
         "chats": [
             {
                 "about": str(chat.topic_guide.name),
                 "level": chat.level_code,
                 "teacher_can_read": chat.membership is not None,
+                "review_words": chat.review_words,
                 "messages": [_exported_message(message) for message in chat.messages.all()],
             }
             for chat in chats.order_by("created_at")
@@ -47,10 +61,15 @@ def erase(user: User) -> None:
 def _exported_message(message: Message) -> dict[str, Any]:
     said = {"time": message.created_at, "role": message.role, "text": message.text}
     if message.target_level is None:
-        return said
+        return said | {"corrections": [_exported_mistake(m) for m in message.mistakes.all()]}
     return said | {
         "target_level": Level(message.target_level).name,
         "measured_level": message.measured_level,
         "safety": message.safety or None,
         "reported": message.reported,
+        "help_asked": sorted(use.kind for use in message.help_uses.all()),
     }
+
+
+def _exported_mistake(mistake: Mistake) -> dict[str, Any]:
+    return model_to_dict(mistake, exclude=["id", "message"])

@@ -35,7 +35,7 @@ def join(learner: User, classroom: Classroom) -> None:
     if learner.teacher_has_code:
         # The last teacher's card must not open this class's chats.
         reset_access(learner)
-    learner.teacher_has_code = not learner.conversations.exists()
+    learner.teacher_has_code = not (learner.conversations.exists() or learner.saved_words.exists())
     learner.save(update_fields=["teacher_has_code"])
     classroom.memberships.create(learner=learner)
     class_page_changed(classroom)

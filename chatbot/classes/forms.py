@@ -46,10 +46,11 @@ class NewClassForm(LevelForm):
 
 class SettingsForm(NewClassForm):
     class Meta(NewClassForm.Meta):
-        fields = [*NewClassForm.Meta.fields, "is_open", "help_message"]
+        fields = [*NewClassForm.Meta.fields, "is_open", "gives_corrections", "help_message"]
         widgets = {"help_message": forms.Textarea({"rows": 3, "dir": "auto"})}
         labels = NewClassForm.Meta.labels | {
             "is_open": _("New learners may join with the class code"),
+            "gives_corrections": _("Correct learners’ messages"),
             "help_message": _("Help message, in your learners’ own language"),
         }
         help_texts = {

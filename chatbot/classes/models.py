@@ -42,6 +42,7 @@ class Classroom(models.Model):
     is_open = models.BooleanField(default=True)
     level = models.PositiveSmallIntegerField(choices=LEVEL_CHOICES, default=Level.A2.value)
     learners_choose_level = models.BooleanField(default=False)
+    gives_corrections = models.BooleanField(default=True)
     time_zone = models.CharField(max_length=64, default="UTC")
     help_message = models.TextField(max_length=500, blank=True)
     # A strategy's name by level, as in {"A1": "vocab"}. Other levels take the default.
@@ -132,6 +133,11 @@ class Activity(models.Model):
 
 def membership_of(visitor: Visitor) -> Membership | None:
     return getattr(visitor, "membership", None)
+
+
+def zone_of(visitor: Visitor) -> ZoneInfo:
+    member = membership_of(visitor)
+    return member.classroom.zone if member else ZoneInfo("UTC")
 
 
 def members_by_name(classroom: Classroom) -> list[Membership]:

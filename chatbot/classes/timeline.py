@@ -1,16 +1,18 @@
-"""One learner's class chats, day by day."""
+"""One learner's chats, day by day."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from statistics import fmean
+from zoneinfo import ZoneInfo
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from cefr_models.text import spellings
 from chatbot.classes.models import Membership
 from chatbot.conversations.levels import nearest_code
-from chatbot.conversations.models import Message
+from chatbot.conversations.models import Conversation, Message
 
 MOST_DAYS = 31
 LONGEST_SPAN = timedelta(weeks=52)
@@ -42,9 +44,12 @@ class Timeline:
 
 
 def timeline_of(member: Membership) -> Timeline:
-    zone = member.classroom.zone
+    return timeline_of_chats(member.conversations.all(), member.classroom.zone)
+
+
+def timeline_of_chats(chats: QuerySet[Conversation], zone: ZoneInfo) -> Timeline:
     messages = Message.objects.filter(
-        conversation__membership=member, created_at__gte=timezone.now() - LONGEST_SPAN
+        conversation__in=chats, created_at__gte=timezone.now() - LONGEST_SPAN
     )
     dated = [(timezone.localdate(message.created_at, zone), message) for message in messages]
     days = [day for day, _ in dated]

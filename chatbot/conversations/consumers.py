@@ -1,8 +1,10 @@
 """A conversation's socket. It stores and reads; the replier does the slow work."""
 
 import re
+from collections.abc import Awaitable, Callable
 from typing import Any
 from urllib.parse import parse_qs
+from uuid import UUID
 
 from channels.db import database_sync_to_async
 
@@ -27,15 +29,43 @@ from chatbot.notifications import EVERYONE, chat_group
 from chatbot.sockets import NOT_FOUND, SignedInConsumer
 
 
-class ChatConsumer(SignedInConsumer):
+class OwnChatConsumer(SignedInConsumer):
+    """A socket for the chat's owner, which gets an update on connecting and on every change."""
+
+    read_update: Callable[[], Awaitable[dict[str, Any]]]
+
+    @property
+    def conversation_id(self) -> UUID:
+        return self.scope["url_route"]["kwargs"]["pk"]
+
     async def websocket_connect(self, message: dict[str, Any]) -> None:
-        self.conversation_id = self.scope["url_route"]["kwargs"]["pk"]
-        self.last_message_id = _already_seen(self.scope["query_string"])
-        self.listen_to(chat_group(self.conversation_id), EVERYONE)
         # `serve` has done this already; another ASGI server has not.
         replier.start()
         await super().websocket_connect(message)
         await self.send_update()
+
+    async def changed(self, event: dict[str, Any]) -> None:
+        await self.send_update()
+
+    async def send_update(self) -> None:
+        try:
+            await self.send_json(await self.read_update())
+        except Conversation.DoesNotExist:
+            await self.close(NOT_FOUND)
+
+    def conversation(self) -> Conversation:
+        """Raises if it is out of the user's reach. Every read and write asks again."""
+        user = self.current_user()
+        if not may_chat(user):
+            raise Conversation.DoesNotExist
+        return Conversation.objects.owned_by(user).get(pk=self.conversation_id)
+
+
+class ChatConsumer(OwnChatConsumer):
+    async def websocket_connect(self, message: dict[str, Any]) -> None:
+        self.last_message_id = _already_seen(self.scope["query_string"])
+        self.listen_to(chat_group(self.conversation_id), EVERYONE)
+        await super().websocket_connect(message)
 
     async def receive(self, text_data: str | None = None, **kwargs: Any) -> None:
         client_id = None
@@ -44,9 +74,7 @@ class ChatConsumer(SignedInConsumer):
             client_id = frame.id if isinstance(frame, Say) else None
             await self.obey(frame)
         except Refusal as refusal:
-            await self.send_json(
-                {"type": "error", "id": client_id, "code": refusal.code, "message": str(refusal)}
-            )
+            await self.send_json(refusal.frame(client_id))
         except Conversation.DoesNotExist:
             pass  # The update below closes the socket.
         else:
@@ -54,22 +82,12 @@ class ChatConsumer(SignedInConsumer):
                 await self.send_json({"type": "ack", "id": client_id})
         await self.send_update()
 
-    async def changed(self, event: dict[str, Any]) -> None:
-        await self.send_update()
-
-    async def send_update(self) -> None:
-        try:
-            update = await self.read_update()
-        except Conversation.DoesNotExist:
-            await self.close(NOT_FOUND)
-            return
-        if update["messages"]:
-            self.last_message_id = update["messages"][-1]["id"]
-        await self.send_json(update)
-
     @database_sync_to_async
     def read_update(self) -> dict[str, Any]:
-        return update_for(self.conversation(), after=self.last_message_id)
+        update = update_for(self.conversation(), after=self.last_message_id)
+        if update["messages"]:
+            self.last_message_id = update["messages"][-1]["id"]
+        return update
 
     @database_sync_to_async
     def obey(self, frame: Frame) -> None:
@@ -88,13 +106,6 @@ class ChatConsumer(SignedInConsumer):
                 return
         replier.wake()
         chat_changed(conversation)
-
-    def conversation(self) -> Conversation:
-        """Raises if it is out of the user's reach. Every read and write asks again."""
-        user = self.current_user()
-        if not may_chat(user):
-            raise Conversation.DoesNotExist
-        return Conversation.objects.owned_by(user).get(pk=self.conversation_id)
 
 
 def _already_seen(query_string: bytes) -> int:

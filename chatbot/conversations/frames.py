@@ -1,13 +1,15 @@
 """What a page may send over the socket."""
 
 import unicodedata
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from chatbot.conversations.models import MAX_CLIENT_ID_CHARACTERS
 from chatbot.conversations.refusals import Refusal
 from decoding.turns import MAX_MESSAGE_CHARACTERS
+
+Parsed = TypeVar("Parsed")
 
 
 class StrictFrame(BaseModel):
@@ -44,9 +46,13 @@ FRAMES: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="t
 
 
 def parse_frame(payload: str | None) -> Frame:
+    return parse_with(FRAMES, payload)
+
+
+def parse_with(frames: TypeAdapter[Parsed], payload: str | None) -> Parsed:
     """`payload` is None for a binary frame. Pydantic's JSON parser rejects lone surrogates."""
     try:
-        return FRAMES.validate_json(payload or "")
+        return frames.validate_json(payload or "")
     except ValidationError:
         raise Refusal("malformed") from None
 

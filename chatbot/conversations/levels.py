@@ -10,6 +10,8 @@ from cefr_models.levels import Level
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
+    from cefr_models.placement import Estimate
+
 
 @dataclass(frozen=True)
 class LevelGuide:
@@ -59,3 +61,9 @@ LEVEL_CHOICES = [(level.value, level.name) for level in Level]
 
 def nearest_code(level: float | None) -> str:
     return "" if level is None else Level.nearest(level).name
+
+
+def estimated_codes(estimate: "Estimate") -> list[str]:
+    """One level, or until the estimate is settled the two ends of its range."""
+    shown = [estimate.level] if estimate.settled else [estimate.low, estimate.high]
+    return list(dict.fromkeys(map(nearest_code, shown)))

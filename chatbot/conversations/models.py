@@ -13,7 +13,8 @@ from cefr_models.levels import Level
 from chatbot.accounts.names import MAX_NAME_CHARACTERS
 from chatbot.classes.models import Activity, Classroom, Membership
 from chatbot.conversations.levels import LEVEL_CHOICES, nearest_code
-from chatbot.conversations.topics import FREE_TALK, TOPICS, Topic
+from chatbot.conversations.topics import FIND_MY_LEVEL, FREE_TALK, TOPICS, Topic
+from decoding import turns as bot
 
 MAX_CLIENT_ID_CHARACTERS = 64
 LONGEST_WAIT_FOR_A_CHECK = timedelta(minutes=10)
@@ -56,6 +57,10 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
 
 
 class Conversation(models.Model):
+    class Placement(models.TextChoices):
+        ASKING = "asking"
+        DONE = "done"
+
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="conversations"
@@ -74,6 +79,10 @@ class Conversation(models.Model):
     topic = models.CharField(max_length=200, blank=True)
     # The activity's title, in case the chat outlives it.
     title = models.CharField(max_length=200, blank=True)
+    # "Find my level" begins with fixed questions, and then goes on like any other chat.
+    placement = models.CharField(max_length=6, choices=Placement.choices, blank=True)
+    # Due words of the word book. They never change, so the bot's reading of the chat stays valid.
+    review_words = models.JSONField(default=list, blank=True)
     # Turn 0 is the bot's opening; each later one is a learner's message and its reply.
     turn = models.PositiveIntegerField(default=0)
     queued_at = models.DateTimeField(null=True, blank=True, db_index=True)
@@ -125,7 +134,13 @@ class Conversation(models.Model):
         return self.current_level.name
 
     @property
+    def is_placing(self) -> bool:
+        return self.placement == self.Placement.ASKING
+
+    @property
     def topic_guide(self) -> Topic:
+        if self.placement:
+            return FIND_MY_LEVEL
         if self.activity:
             return Topic(self.activity.picture, self.activity.title)
         if self.title:
@@ -135,6 +150,20 @@ class Conversation(models.Model):
     @property
     def share(self) -> int | None:
         return share_of_talk(self.learner_words, self.bot_words)
+
+
+class MessageQuerySet(models.QuerySet["Message"]):
+    def answered(self) -> "MessageQuerySet":
+        """The learners' messages that have a reply, and so have had their safety check."""
+        return self.filter(models.Exists(self._replies()), role=Message.Role.LEARNER)
+
+    def unflagged(self) -> "MessageQuerySet":
+        """Without the exchanges that ended in a safety reply."""
+        return self.exclude(models.Exists(self._replies().exclude(safety="")))
+
+    def _replies(self) -> "MessageQuerySet":
+        same_turn = {name: models.OuterRef(name) for name in ("conversation", "turn")}
+        return Message.objects.filter(role=Message.Role.BOT, **same_turn)
 
 
 class Message(models.Model):
@@ -162,6 +191,8 @@ class Message(models.Model):
     reported = models.BooleanField(default=False)
     report_seen = models.BooleanField(default=False)
 
+    objects = MessageQuerySet.as_manager()
+
     class Meta:
         ordering = ["id"]
         indexes = [
@@ -183,6 +214,10 @@ class Message(models.Model):
     def __str__(self) -> str:
         # Without the text, which must never reach a log.
         return f"{self.role} in turn {self.turn} of {self.conversation_id}"
+
+    @property
+    def for_the_bot(self) -> bot.Message:
+        return bot.Message("user" if self.role == self.Role.LEARNER else "assistant", self.text)
 
     @property
     def measured_code(self) -> str:

@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-import traceback
 from typing import TYPE_CHECKING, Literal
 from uuid import UUID
 
@@ -11,11 +10,14 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from cefr_models.errors import LevelchatError
+from chatbot import dispatch
 from chatbot.classes.changes import chat_changed
 from chatbot.classes.lessons import with_usable_strategy
 from chatbot.conversations import turns
 from chatbot.conversations.models import Conversation
+from chatbot.logs import without_text
 from chatbot.notifications import EVERYONE, notify
+from chatbot.tutoring import follow_up, placement
 
 if TYPE_CHECKING:
     from decoding.bot import Bot
@@ -54,6 +56,7 @@ class Replier:
             from decoding.bot import Bot
 
             self._bot = bot = Bot.load()
+            dispatch.work_with(bot)
         except Exception as error:
             unexpected = not isinstance(error, LevelchatError)
             logger.error("The model could not be loaded: %s", error, exc_info=unexpected)
@@ -63,6 +66,7 @@ class Replier:
             self.model_state = "ready"
             for _ in range(settings.REPLY_THREADS):
                 threading.Thread(target=self._work, args=[bot], name="reply", daemon=True).start()
+            follow_up.resume()
         notify(EVERYONE)
 
     def _work(self, bot: "Bot") -> None:
@@ -71,7 +75,7 @@ class Replier:
                 self._answer_next(bot)
             except Exception as error:
                 # Not even the failure could be stored, so the turn is still in the queue.
-                logger.error("The queue is stuck: %s", _without_text(error))
+                logger.error("The queue is stuck: %s", without_text(error))
                 time.sleep(SECONDS_AFTER_DATABASE_FAULT)
             close_old_connections()
 
@@ -80,16 +84,20 @@ class Replier:
         try:
             # A learner who was waiting in line now sees the bot typing.
             chat_changed(conversation)
-            request = with_usable_strategy(turns.request_for(conversation), conversation, bot)
-            turns.store_reply(conversation, request, bot.reply(request))
+            if conversation.is_placing:
+                placement.answer(conversation, bot)
+            else:
+                request = with_usable_strategy(turns.request_for(conversation), conversation, bot)
+                turns.store_reply(conversation, request, bot.reply(request))
         except Exception as error:
-            logger.error("A reply in chat %s failed: %s", conversation.pk, _without_text(error))
+            logger.error("A reply in chat %s failed: %s", conversation.pk, without_text(error))
             turns.store_failure(conversation)
         finally:
             with self._queue_changed:
                 self._claimed.remove(conversation.pk)
                 self._queue_changed.notify()
         chat_changed(conversation)
+        follow_up.start(conversation.owner_id)
         # If it was deleted in mid-reply, the bot has just cached it again.
         if not Conversation.objects.filter(pk=conversation.pk).exists():
             self.forget(conversation.pk)
@@ -102,13 +110,6 @@ class Replier:
                     self._claimed.add(conversation.pk)
                     return conversation
                 self._queue_changed.wait()
-
-
-def _without_text(error: Exception) -> str:
-    """Describes an error for the log. A library's message may quote what the learner wrote."""
-    if isinstance(error, LevelchatError):
-        return str(error)
-    return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
 
 
 replier = Replier()

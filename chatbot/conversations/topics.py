@@ -16,6 +16,7 @@ class Topic:
 
 
 FREE_TALK = Topic("💬", _("Anything"))
+FIND_MY_LEVEL = Topic("🧭", _("Find my level"))
 
 # Each key is the noun phrase that the bot is given.
 TOPICS = {

@@ -5,6 +5,7 @@ message joins it in the same transaction that stores it.
 """
 
 from collections import Counter
+from dataclasses import replace
 from uuid import UUID
 
 from django.conf import settings
@@ -20,6 +21,8 @@ from chatbot.classes.lessons import with_lesson
 from chatbot.classes.models import Activity, membership_of
 from chatbot.conversations.models import Conversation, Message
 from chatbot.conversations.refusals import Refusal
+from chatbot.tutoring import corrections
+from chatbot.vocabulary.schedule import words_for_a_chat
 from decoding import turns as bot
 
 
@@ -34,10 +37,19 @@ def open_conversation(
         activity=activity,
         topic=activity.topic if activity else topic,
         title=activity.title if activity else "",
+        review_words=words_for_a_chat(owner),
     )
     conversation.level = conversation.current_level if level is None else level
     conversation.target_at_choice = conversation.target
     _enqueue(conversation)
+    return conversation
+
+
+@transaction.atomic
+def open_placement(owner: User) -> Conversation:
+    conversation = open_conversation(owner, None if membership_of(owner) else Level.A1)
+    conversation.placement = Conversation.Placement.ASKING
+    conversation.save(update_fields=["placement"])
     return conversation
 
 
@@ -75,7 +87,7 @@ def request_for(conversation: Conversation) -> bot.Turn:
     # A failed turn that the learner moved on from is left out: it might fail the next one too.
     per_turn = Counter(message.turn for message in messages)
     history = [
-        bot.Message("user" if message.role == Message.Role.LEARNER else "assistant", message.text)
+        message.for_the_bot
         for message in messages
         if per_turn[message.turn] == 2 or message.turn in {0, conversation.turn}
     ]
@@ -85,7 +97,9 @@ def request_for(conversation: Conversation) -> bot.Turn:
         topic=conversation.topic or None,
         conversation=str(conversation.pk),
     )
-    return with_lesson(request, conversation)
+    request = with_lesson(request, conversation)
+    words = dict.fromkeys([*request.target_words, *conversation.review_words])
+    return replace(request, target_words=list(words))
 
 
 @transaction.atomic
@@ -107,6 +121,8 @@ def store_reply(asked: Conversation, request: bot.Turn, reply: bot.Reply) -> Non
             safety=reply.safety or "",
             new_words=list(reply.new_words),
         )
+        if not reply.safety:
+            corrections.owe(asked)
 
 
 def store_failure(asked: Conversation) -> None:

@@ -3,10 +3,13 @@
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 
 from chatbot.classes.progress import goal_of
 from chatbot.conversations.models import Conversation
 from chatbot.conversations.replier import replier
+
+_MESSAGE_FIELDS = ("id", "role", "text", "client_id", "new_words", "reported")
 
 
 def update_for(conversation: Conversation, after: int = 0) -> dict[str, Any]:
@@ -15,10 +18,11 @@ def update_for(conversation: Conversation, after: int = 0) -> dict[str, Any]:
     return {
         "type": "update",
         "messages": list(
-            messages.values("id", "role", "text", "client_id", "new_words", "reported")
+            messages.values(*_MESSAGE_FIELDS, is_safety_reply=~Q(safety=""))
         ),
         "level": conversation.level_code,
         "level_is_fixed": conversation.level_is_fixed,
+        "is_placing": conversation.is_placing,
         "goal": goal_of(conversation),
         "status": _status(conversation),
         "model": replier.model_state,

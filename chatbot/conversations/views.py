@@ -24,6 +24,7 @@ from chatbot.conversations.replier import replier
 from chatbot.conversations.topics import TOPICS
 from chatbot.conversations.updates import update_for
 from chatbot.pages import TOO_MANY, form_page, posted, render_form
+from chatbot.tutoring.page import help_setup
 from decoding.turns import MAX_MESSAGE_CHARACTERS
 
 CHATS_PER_PAGE = 20
@@ -80,6 +81,7 @@ def chat(request: HttpRequest, pk: UUID) -> HttpResponse:
         "update": update_for(conversation),
         "maxCharacters": MAX_MESSAGE_CHARACTERS,
         "refusals": explanations(),
+        "help": help_setup(conversation),
     }
     context = {"conversation": conversation, "levels": LEVEL_GUIDES, "setup": setup}
     return render(request, "conversations/chat.html", context)

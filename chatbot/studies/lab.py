@@ -6,7 +6,8 @@ All trials share one thread and take turns on it, a strategy at a time.
 import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import Any
 from uuid import UUID
 
 from django.db import close_old_connections, transaction
@@ -14,14 +15,13 @@ from django.utils import timezone
 
 from cefr_models.errors import LevelchatError
 from cefr_models.levels import Level
+from chatbot import dispatch
 from chatbot.accounts.models import User
 from chatbot.conversations.models import Conversation
-from chatbot.conversations.replier import _without_text, replier
+from chatbot.conversations.replier import replier
+from chatbot.logs import without_text
 from chatbot.studies.models import Trial
 from decoding.turns import Message, Turn
-
-if TYPE_CHECKING:
-    from decoding.bot import Bot
 
 logger = logging.getLogger(__name__)
 
@@ -39,35 +39,30 @@ def start(owner: User, **question: Any) -> None:
 
 
 def enqueue(trial_id: UUID) -> None:
-    """The seam: whatever process has the model must call `advance` until it gives False."""
     replier.start()
     _thread.submit(_work, trial_id)
 
 
-def advance(trial_id: UUID, bot: "Bot | None") -> bool:
+def advance(trial_id: UUID) -> bool:
     """Stores the trial's next result. Gives whether another is to come."""
     trials = Trial.objects.filter(pk=trial_id)
     if not (trial := trials.first()) or trial.is_done:
         return False
     try:
-        result = _next_result(trial, bot)
+        result = _next_result(trial)
     except Exception as error:
-        logger.error("A trial in the lab failed: %s", _without_text(error))
+        logger.error("A trial in the lab failed: %s", without_text(error))
         result = {"failed": True, "cause": str(error) if isinstance(error, LevelchatError) else ""}
     trial.results.append(result)
     return bool(trials.update(results=trial.results, moved_at=timezone.now())) and not trial.is_done
 
 
-def _next_result(trial: Trial, bot: "Bot | None") -> dict[str, Any]:
-    if bot is None:
-        raise LevelchatError("The model could not be loaded")
-    from decoding.studies.lab import examine, grade
-
+def _next_result(trial: Trial) -> dict[str, Any]:
     if not trial.strategies:
-        return grade(bot, trial.text)
+        return dispatch.submit("grade", text=trial.text).result()
     strategy = trial.strategies[len(trial.results)]
     turn = Turn(Level[trial.level], [Message("user", trial.text)], strategy=strategy)
-    return examine(bot, turn)
+    return dispatch.submit("examine", turn=asdict(turn)).result()
 
 
 def _work(trial_id: UUID) -> None:
@@ -76,11 +71,11 @@ def _work(trial_id: UUID) -> None:
             more = bool(Trial.objects.filter(pk=trial_id).update(moved_at=timezone.now()))
             time.sleep(_POLL_SECONDS * more)
         else:
-            more = advance(trial_id, replier._bot)
+            more = advance(trial_id)
         if more:
             enqueue(trial_id)
     except Exception as error:
-        logger.error("A trial in the lab was lost: %s", _without_text(error))
+        logger.error("A trial in the lab was lost: %s", without_text(error))
     finally:
         close_old_connections()
 

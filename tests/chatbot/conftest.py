@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from chatbot.benchmark.client import Learner, wait_for
+from chatbot.jobs import Jobs
 from tests.chatbot.harness import INVITATION, PASSWORD, PATIENCE, Server
 from tests.chatbot.school import make_class
 
@@ -38,6 +39,11 @@ def first_teacher(server):
 @pytest.fixture
 def classroom(db):
     return make_class()
+
+
+@pytest.fixture
+def real_jobs(bot, monkeypatch):
+    monkeypatch.setattr("chatbot.dispatch._jobs", Jobs(bot))
 
 
 @pytest.fixture
