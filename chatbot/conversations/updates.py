@@ -17,9 +17,7 @@ def update_for(conversation: Conversation, after: int = 0) -> dict[str, Any]:
     messages = conversation.messages.filter(pk__gt=after)
     return {
         "type": "update",
-        "messages": list(
-            messages.values(*_MESSAGE_FIELDS, is_safety_reply=~Q(safety=""))
-        ),
+        "messages": list(messages.values(*_MESSAGE_FIELDS, is_safety_reply=~Q(safety=""))),
         "level": conversation.level_code,
         "level_is_fixed": conversation.level_is_fixed,
         "is_placing": conversation.is_placing,

@@ -44,5 +44,7 @@ def _passage(text: str, start: int, end: int) -> Passage:
     before = text[max(cut for cut in cuts if cut <= start) : start].split(" ")
     after = text[end : min(cut for cut in cuts if cut >= end)].split(" ")
     word = text[start:end]
-    sentence = " ".join(before[-_MOST_CONTEXT_WORDS:]) + word + " ".join(after[:_MOST_CONTEXT_WORDS])
+    sentence = (
+        " ".join(before[-_MOST_CONTEXT_WORDS:]) + word + " ".join(after[:_MOST_CONTEXT_WORDS])
+    )
     return Passage(word, sentence.strip(), start)

@@ -60,7 +60,9 @@ def progress(request: HttpRequest) -> HttpResponse:
         "estimate": estimates.latest(learner.pk),
         "timeline": timeline,
         "chart": chart_of(timeline),
-        "common": figures.commonest_mistakes(chats.exclude(pk__in=uncorrected), KINDS_FOR_A_LEARNER),
+        "common": figures.commonest_mistakes(
+            chats.exclude(pk__in=uncorrected), KINDS_FOR_A_LEARNER
+        ),
         "days": figures.RECENT_DAYS,
     }
     return render(request, "tutoring/progress.html", context)

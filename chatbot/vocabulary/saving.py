@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from cefr_models.text import spelling
 from chatbot.accounts.models import User
+from chatbot.conversations.levels import nearest_code
 from chatbot.conversations.models import Message
 from chatbot.vocabulary.models import MAX_SAVED_WORDS
 
@@ -27,6 +28,7 @@ def offer(card: dict[str, Any], sentence: str, message: Message) -> dict[str, An
         "bot_may_use": bool(sense) or message.role == Message.Role.BOT,
     }
     return entry | {
+        "level_code": nearest_code(card["level"]),
         "word_class": sense.get("word_class"),
         "is_saved": owner.saved_words.filter(**_identity(entry)).exists(),
         "signed": _signer(owner).sign_object([str(message.conversation_id), entry]),

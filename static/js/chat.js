@@ -3,6 +3,7 @@
 import { Composer } from "./composer.js";
 import { Connection } from "./connection.js";
 import { showGoal } from "./goal.js";
+import { Help } from "./help/help.js";
 import { stayAboveKeyboard } from "./keyboard.js";
 import { Outbox } from "./outbox.js";
 import { clearMessages, scrollToEnd, showMessage, showState, showUnsent } from "./transcript.js";
@@ -26,8 +27,11 @@ const composer = new Composer(setup, (text) => {
   scrollToEnd();
 });
 
+const help = new Help(setup.help, composer);
+
 // Before connecting, so that the socket asks only for what came later.
 takeUpdate(setup.update, { isNew: false });
+help.openLinkedWord();
 
 const connection = new Connection({
   path: () => `${setup.socket}?after=${lastMessageId}`,
@@ -54,6 +58,7 @@ const connection = new Connection({
   onGone() {
     linkProblem = "gone";
     composer.close();
+    help.close();
     // Its owner may have signed out, and left this tab to the next learner.
     clearMessages();
     render();
@@ -69,6 +74,7 @@ function takeUpdate(update, options) {
   }
   if (update.level === wantedLevel || update.level_is_fixed) wantedLevel = null;
   showGoal(update.goal);
+  help.follow(update);
   render();
 }
 

@@ -17,6 +17,7 @@ const lengthOf = (text) => [...text.trim()].length;
 export class Composer {
   #limit;
   #refusals;
+  #suggested;
 
   constructor({ maxCharacters, refusals }, onSend) {
     this.#limit = maxCharacters;
@@ -48,6 +49,20 @@ export class Composer {
   giveBack(texts, code) {
     this.#write([...texts, box.value].filter(Boolean).join("\n"));
     this.#explain(code);
+  }
+
+  /** Adds to what the learner has written, and leaves the sending to them. */
+  offer(text) {
+    if (box.readOnly) return;
+    this.#write([box.value.trimEnd(), text].filter(Boolean).join(" "));
+    box.focus();
+  }
+
+  /** Like `offer`, but it takes the place of a suggestion that the learner has not touched. */
+  suggest(text) {
+    if (box.value === this.#suggested) this.#write("");
+    this.offer(text);
+    this.#suggested = text;
   }
 
   close() {

@@ -1,5 +1,7 @@
 // An activity's count of turns, and its target words.
 
+import { copyOf } from "./templates.js";
+
 const goalLine = document.getElementById("goal");
 
 export function showGoal(goal) {
@@ -15,7 +17,7 @@ export function showGoal(goal) {
 }
 
 function chip(word, used) {
-  const item = document.getElementById("goal-word").content.firstElementChild.cloneNode(true);
+  const item = copyOf("goal-word");
   item.firstElementChild.textContent = word;
   item.lastElementChild.hidden = !used;
   item.classList.toggle("used", used);

@@ -1,5 +1,8 @@
 // The bubbles, and the line under them that says what is happening.
 
+import { copyOf } from "./templates.js";
+import { offerWords, writeWords } from "./words.js";
+
 const NEAR_END_PX = 80;
 
 const scroller = document.getElementById("scroller");
@@ -17,6 +20,8 @@ scroller.addEventListener("scroll", () => {
   else if (scrollTop < lastTop) following = false;
   lastTop = scrollTop;
 });
+// Nor may a correction that they open be pushed out of sight.
+stored.addEventListener("toggle", ({ target }) => target.scrollIntoView({ block: "nearest" }), true);
 const resized = new ResizeObserver(() => following && scrollToEnd());
 resized.observe(scroller);
 resized.observe(scroller.firstElementChild);
@@ -28,11 +33,11 @@ export function scrollToEnd() {
 
 export function showMessage({ id, role, text, new_words, reported }, { isNew, onReport }) {
   const item = bubble(role, text);
-  if (role === "assistant") {
-    markNewWords(item.querySelector(".text"), new_words);
-    offerReport(item, reported, (wanted) => onReport(id, wanted));
-  }
+  item.dataset.id = id;
+  writeWords(item.querySelector(".text"), text, newWordMarks(text, new_words));
+  if (role === "assistant") offerReport(item, reported, (wanted) => onReport(id, wanted));
   stored.append(item);
+  offerWords(item);
   if (isNew && role === "assistant") {
     item.classList.add("new");
     announcer.textContent = text;
@@ -53,22 +58,18 @@ export function showState(name) {
 }
 
 function bubble(kind, text) {
-  const item = document.getElementById(`${kind}-bubble`).content.firstElementChild.cloneNode(true);
+  const item = copyOf(`${kind}-bubble`);
   item.querySelector(".text").textContent = text;
   return item;
 }
 
-function markNewWords(line, words) {
-  if (!words.length) return;
+function newWordMarks(text, words) {
+  if (!words.length) return [];
   // The words hold only letters, digits, spaces, hyphens and apostrophes.
-  const any = new RegExp(`(?<![\\p{L}'’-])(${words.join("|")})(?![\\p{L}'’-])`, "u");
-  const parts = line.textContent.split(any).map((part, index) => {
-    if (index % 2 === 0) return part;
-    const mark = document.getElementById("new-word").content.firstElementChild.cloneNode(true);
-    mark.textContent = part;
-    return mark;
+  const any = new RegExp(`(?<![\\p{L}'’-])(?:${words.join("|")})(?![\\p{L}'’-])`, "gu");
+  return [...text.matchAll(any)].map(({ 0: word, index }) => {
+    return { start: index, end: index + word.length, element: copyOf("new-word") };
   });
-  line.replaceChildren(...parts);
 }
 
 function offerReport(item, reported, send) {

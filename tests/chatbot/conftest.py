@@ -51,16 +51,21 @@ def tab(server):
     return Learner(server).open_chat()
 
 
+@pytest.fixture(scope="module")
+def browser_arguments():
+    return []
+
+
 # Playwright keeps an event loop running in this thread, which Django's ORM and async tests
 # object to. So it lasts for one module only.
 @pytest.fixture(scope="module")
-def browser():
+def browser(browser_arguments):
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
     if path is None:
         pytest.skip("Chromium is not on PATH")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=browser_arguments)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 Files in LEVELCHAT_HOME steer it. It echoes the learner, except that "hold NAME" waits, and
 "fail NAME" raises, until the file `allow-NAME` exists. `hold-load` and `fail-load` do the same
 for loading. It refuses the `prompt` strategy. Each call is appended to `calls.jsonl`.
+Its tutor is in fake_tutor.py.
 """
 
 import json
@@ -17,6 +18,7 @@ from cefr_models.errors import LevelchatError
 from cefr_models.paths import home
 from chatbot.cli import main
 from decoding.turns import Reply
+from tests.chatbot.fake_tutor import Tutor
 
 
 def record(**call):
@@ -24,7 +26,16 @@ def record(**call):
         calls.write(json.dumps(call) + "\n")
 
 
+def risk_of(said):
+    return "violence" if said.split(" ")[0] == "unsafe" else None
+
+
 class Bot:
+    worker = SimpleNamespace(call=lambda task: task())
+    guard = SimpleNamespace(
+        risk=lambda turn: risk_of(turn.messages[-1].content) if turn.messages else None
+    )
+
     @classmethod
     def load(cls):
         while (home() / "hold-load").exists():
@@ -47,8 +58,10 @@ class Bot:
             if order == "fail":
                 raise RuntimeError(f"cannot answer {said}")
             time.sleep(0.02)
-        safety = "violence" if order == "unsafe" else None
-        return Reply(f"You said: {said}", 1.5, 2.5, safety, [name] * (order == "teach"))
+        return Reply(f"You said: {said}", 1.5, 2.5, risk_of(said), [name] * (order == "teach"))
+
+    def score(self, texts):
+        return [1.5] * len(texts)
 
     def forget(self, conversation):
         record(call="forget", conversation=conversation)
@@ -58,9 +71,17 @@ def missing_word_list():
     return "The word list is out of reach." if (home() / "no-word-list").exists() else None
 
 
+def missing_wordnet():
+    return "WordNet is out of reach." if (home() / "no-wordnet").exists() else None
+
+
 if __name__ == "__main__":
     # A test run that was started in the background hands down an ignored Ctrl-C.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.modules["decoding.bot"] = SimpleNamespace(Bot=Bot)
+    sys.modules["decoding.tutor.tutor"] = SimpleNamespace(Tutor=Tutor)
+    sys.modules["cefr_models.wordnet"] = SimpleNamespace(
+        missing_wordnet=missing_wordnet, WORDNET_HINT="Connect."
+    )
     word_lists.missing_word_list = missing_word_list
     main()

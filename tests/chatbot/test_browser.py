@@ -51,7 +51,7 @@ def test_a_learner_chats_changes_level_resumes_and_deletes(page, server):
     markup = "<img src=x onerror=alert(1)> & <b>more</b>"
     say(page, markup)
     expect(bubbles(page)).to_have_text(exchanges(markup))
-    expect(page.locator("[aria-live]")).to_have_text(f"You said: {markup}")
+    expect(page.locator("#announcer")).to_have_text(f"You said: {markup}")
     assert [call["level"] for call in server.calls("reply", chat)] == [1, 3]
 
     page.get_by_role("link", name="My chats").click()

@@ -98,7 +98,19 @@ RULES = {
     "studies:own_sheet": RATER,
     "studies:own_upload": RATER,
     "studies:leave": RATER,
+    "tutoring:find_level": EVERYONE,
+    "tutoring:summary": OWNER,
+    "tutoring:progress": USERS,
+    "tutoring:switch_corrections": USERS,
+    "tutoring:writing": OWN_TEACHER,
+    "vocabulary:book": USERS,
+    "vocabulary:save": USERS,
+    "vocabulary:review": USERS,
+    "vocabulary:export": USERS,
+    "vocabulary:rate": OWNER,
+    "vocabulary:delete": OWNER,
     "socket:chat": OWNER,
+    "socket:help": OWNER,
     "socket:class": OWN_TEACHER,
     "socket:unknown": set(),
 }
@@ -115,6 +127,9 @@ def world(classroom):
     private = say(chat_of(learner), "said in private")
     private.membership = None
     private.save()
+    for each in (chat, private):
+        each.messages.get(role="user").mistakes.create(start=0, end=0, kind="missing-word")
+    word = learner.saved_words.create(word="said", sentence="said in private", level=0)
     study = make_study(classroom.teacher, count=1)
     rater = study.raters.first()
     guest.get(link_of(rater))
@@ -145,6 +160,7 @@ def world(classroom):
             "rater": rater.pk,
             "key": rater.key,
             "place": 1,
+            "word": word.pk,
             "source": "automatic",
             "picture": "png",
         },

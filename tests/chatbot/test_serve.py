@@ -35,11 +35,12 @@ def test_a_wrong_setting_gives_one_clear_line(tmp_path):
     assert result.stderr == "LEVELCHAT_QUEUE_LIMIT must be a whole number above 0, not 'many'\n"
 
 
-def test_only_serve_and_check_look_for_the_word_list(own_server):
+def test_only_serve_and_check_look_for_the_word_list_and_wordnet(own_server):
     (own_server.home / "no-word-list").touch()
-    warning = "The word list is out of reach.\n\tHINT: "
-    assert warning in own_server.run("check").stderr
-    assert warning in own_server.start().log
+    (own_server.home / "no-wordnet").touch()
+    for output in (own_server.run("check").stderr, own_server.start().log):
+        assert "The word list is out of reach.\n\tHINT: " in output
+        assert "WordNet is out of reach.\n\tHINT: " in output
     other = own_server.run("makemigrations", "--dry-run")
     assert (other.returncode, other.stderr) == (0, "")
 

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0002_classes'),
+        ("accounts", "0002_classes"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='user',
-            name='wants_corrections',
+            model_name="user",
+            name="wants_corrections",
             field=models.BooleanField(default=True),
         ),
     ]

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('classes', '0001_initial'),
+        ("classes", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='classroom',
-            name='gives_corrections',
+            model_name="classroom",
+            name="gives_corrections",
             field=models.BooleanField(default=True),
         ),
     ]

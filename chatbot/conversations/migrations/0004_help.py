@@ -4,20 +4,21 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('conversations', '0003_count_words'),
+        ("conversations", "0003_count_words"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='conversation',
-            name='placement',
-            field=models.CharField(blank=True, choices=[('asking', 'Asking'), ('done', 'Done')], max_length=6),
+            model_name="conversation",
+            name="placement",
+            field=models.CharField(
+                blank=True, choices=[("asking", "Asking"), ("done", "Done")], max_length=6
+            ),
         ),
         migrations.AddField(
-            model_name='conversation',
-            name='review_words',
+            model_name="conversation",
+            name="review_words",
             field=models.JSONField(blank=True, default=list),
         ),
     ]

@@ -7,87 +7,180 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('classes', '0002_help'),
-        ('conversations', '0004_help'),
+        ("classes", "0002_help"),
+        ("conversations", "0004_help"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='ClassEstimate',
+            name="ClassEstimate",
             fields=[
-                ('level', models.FloatField()),
-                ('low', models.FloatField()),
-                ('high', models.FloatField()),
-                ('words', models.PositiveIntegerField()),
-                ('struggle', models.FloatField()),
-                ('read_up_to', models.BigIntegerField()),
-                ('member', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='estimate', serialize=False, to='classes.membership')),
+                ("level", models.FloatField()),
+                ("low", models.FloatField()),
+                ("high", models.FloatField()),
+                ("words", models.PositiveIntegerField()),
+                ("struggle", models.FloatField()),
+                ("read_up_to", models.BigIntegerField()),
+                (
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="estimate",
+                        serialize=False,
+                        to="classes.membership",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='OwedCorrection',
+            name="OwedCorrection",
             fields=[
-                ('message', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='conversations.message')),
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="conversations.message",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Mistake',
+            name="Mistake",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('start', models.PositiveIntegerField()),
-                ('end', models.PositiveIntegerField()),
-                ('replacement', models.TextField(blank=True)),
-                ('kind', models.CharField(choices=[('spelling', 'Spelling'), ('irregular', 'Irregular forms'), ('agreement', 'Agreement'), ('tense', 'Tense'), ('verb-form', 'Verb forms'), ('plural', 'Plurals'), ('article', 'Articles'), ('preposition', 'Prepositions'), ('pronoun', 'Pronouns'), ('word-form', 'Word forms'), ('word-order', 'Word order'), ('missing-word', 'Missing words'), ('extra-word', 'Extra words'), ('confusable', 'Words that are easy to mix up'), ('capital', 'Capital letters'), ('punctuation', 'Punctuation')], max_length=32)),
-                ('reason', models.TextField()),
-                ('message', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='mistakes', to='conversations.message')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("replacement", models.TextField(blank=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("spelling", "Spelling"),
+                            ("irregular", "Irregular forms"),
+                            ("agreement", "Agreement"),
+                            ("tense", "Tense"),
+                            ("verb-form", "Verb forms"),
+                            ("plural", "Plurals"),
+                            ("article", "Articles"),
+                            ("preposition", "Prepositions"),
+                            ("pronoun", "Pronouns"),
+                            ("word-form", "Word forms"),
+                            ("word-order", "Word order"),
+                            ("missing-word", "Missing words"),
+                            ("extra-word", "Extra words"),
+                            ("confusable", "Words that are easy to mix up"),
+                            ("capital", "Capital letters"),
+                            ("punctuation", "Punctuation"),
+                        ],
+                        max_length=32,
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "message",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mistakes",
+                        to="conversations.message",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['id'],
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
-            name='PendingHelp',
+            name="PendingHelp",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('since', models.DateTimeField(default=django.utils.timezone.now)),
-                ('learner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("since", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='HelpUse',
+            name="HelpUse",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(max_length=16)),
-                ('message', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='help_uses', to='conversations.message')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=16)),
+                (
+                    "message",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="help_uses",
+                        to="conversations.message",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('message', 'kind'), name='help_counts_once_a_reply')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("message", "kind"), name="help_counts_once_a_reply"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='OwnEstimate',
+            name="OwnEstimate",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('level', models.FloatField()),
-                ('low', models.FloatField()),
-                ('high', models.FloatField()),
-                ('words', models.PositiveIntegerField()),
-                ('struggle', models.FloatField()),
-                ('read_up_to', models.BigIntegerField()),
-                ('day', models.DateField()),
-                ('learner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='estimates', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("level", models.FloatField()),
+                ("low", models.FloatField()),
+                ("high", models.FloatField()),
+                ("words", models.PositiveIntegerField()),
+                ("struggle", models.FloatField()),
+                ("read_up_to", models.BigIntegerField()),
+                ("day", models.DateField()),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="estimates",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'ordering': ['day'],
-                'constraints': [models.UniqueConstraint(fields=('learner', 'day'), name='one_estimate_a_day')],
+                "ordering": ["day"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("learner", "day"), name="one_estimate_a_day")
+                ],
             },
         ),
     ]

@@ -7,36 +7,64 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('conversations', '0004_help'),
+        ("conversations", "0004_help"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='SavedWord',
+            name="SavedWord",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('word', models.TextField()),
-                ('headword', models.TextField()),
-                ('sentence', models.TextField()),
-                ('level', models.PositiveSmallIntegerField(choices=[(0, 'A1'), (1, 'A2'), (2, 'B1'), (3, 'B2'), (4, 'C1'), (5, 'C2')])),
-                ('pronunciation', models.TextField(blank=True)),
-                ('definition', models.TextField(blank=True)),
-                ('explanation', models.TextField(blank=True)),
-                ('bot_may_use', models.BooleanField(default=False)),
-                ('memory', models.JSONField(blank=True, default=dict)),
-                ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('conversation', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='saved_words', to='conversations.conversation')),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='saved_words', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("word", models.TextField()),
+                ("headword", models.TextField()),
+                ("sentence", models.TextField()),
+                (
+                    "level",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "A1"), (1, "A2"), (2, "B1"), (3, "B2"), (4, "C1"), (5, "C2")]
+                    ),
+                ),
+                ("pronunciation", models.TextField(blank=True)),
+                ("definition", models.TextField(blank=True)),
+                ("explanation", models.TextField(blank=True)),
+                ("bot_may_use", models.BooleanField(default=False)),
+                ("memory", models.JSONField(blank=True, default=dict)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="saved_words",
+                        to="conversations.conversation",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="saved_words",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-id'],
-                'constraints': [models.UniqueConstraint(fields=('owner', 'headword', 'definition'), name='a_sense_is_saved_once')],
+                "ordering": ["-id"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("owner", "headword", "definition"), name="a_sense_is_saved_once"
+                    )
+                ],
             },
         ),
     ]
