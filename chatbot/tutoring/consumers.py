@@ -56,7 +56,7 @@ class HelpConsumer(OwnChatConsumer):
             await self.send_update()
 
     async def begin(self, frame: Question) -> None:
-        order, place = await self.accept(frame)
+        order, place = await self.take_order(frame)
         job = dispatch.submit(frame.type, **order.arguments)
         task = asyncio.create_task(self.finish(frame.id, job, order, place))
         self.jobs[task] = job
@@ -82,7 +82,7 @@ class HelpConsumer(OwnChatConsumer):
 
     @database_sync_to_async
     @transaction.atomic
-    def accept(self, frame: Question) -> tuple[desk.Order, PendingHelp]:
+    def take_order(self, frame: Question) -> tuple[desk.Order, PendingHelp]:
         chat = self.conversation()
         match frame:
             case AboutWord():

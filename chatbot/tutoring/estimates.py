@@ -38,10 +38,10 @@ def refresh(learner: User) -> None:
 
 
 def step_for(chat: Conversation) -> dict[str, str] | None:
-    from cefr_models.placement import suggest_step
-
     if chat.placement or chat.turn < TURNS_BEFORE_A_STEP or not (stored := latest(chat.owner_id)):
         return None
+    from cefr_models.placement import suggest_step
+
     singled_out = any(s and s.level is not None for s in (chat.activity, chat.membership))
     step = suggest_step(stored.estimate, chat.current_level, chat.level_is_fixed or singled_out)
     return {"level": step.level.name, "reason": step.reason} if step else None

@@ -56,7 +56,8 @@ def _work(learner_id: int) -> None:
 def _correct_all(learner_id: int) -> None:
     for owed in corrections.owed_to(learner_id).select_related("message__conversation"):
         _guarded(corrections.make, owed.message)
-        notify(help_group(learner_id))
+        if owed.message.mistakes.exists():
+            notify(help_group(learner_id))
 
 
 def _estimate(learner_id: int) -> None:
