@@ -1,9 +1,9 @@
 """Everything that is kept about one user: handing it over, and deleting it."""
 
+from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
-from django.forms import model_to_dict
 
 from cefr_models.levels import Level
 from chatbot.accounts.models import User
@@ -12,7 +12,7 @@ from chatbot.classes.models import membership_of
 from chatbot.conversations.deletion import delete_conversations
 from chatbot.conversations.models import Conversation, Message
 from chatbot.notifications import notify, user_group
-from chatbot.tutoring.models import ClassEstimate, Mistake
+from chatbot.tutoring.models import ClassEstimate
 from chatbot.vocabulary.exports import exported as exported_word
 
 _ESTIMATE_FIELDS = ("level", "low", "high", "words", "struggle")
@@ -61,7 +61,7 @@ def erase(user: User) -> None:
 def _exported_message(message: Message) -> dict[str, Any]:
     said = {"time": message.created_at, "role": message.role, "text": message.text}
     if message.target_level is None:
-        return said | {"corrections": [_exported_mistake(m) for m in message.mistakes.all()]}
+        return said | {"corrections": [asdict(m.edit) for m in message.mistakes.all()]}
     return said | {
         "target_level": Level(message.target_level).name,
         "measured_level": message.measured_level,
@@ -69,7 +69,3 @@ def _exported_message(message: Message) -> dict[str, Any]:
         "reported": message.reported,
         "help_asked": sorted(use.kind for use in message.help_uses.all()),
     }
-
-
-def _exported_mistake(mistake: Mistake) -> dict[str, Any]:
-    return model_to_dict(mistake, exclude=["id", "message"])

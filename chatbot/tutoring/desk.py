@@ -56,7 +56,7 @@ def about_reply(chat: Conversation, frame: AboutReply) -> Order:
 
 def reserve(learner_id: int) -> PendingHelp:
     """Call in a transaction. Places that a crash left behind lapse."""
-    User.objects.select_for_update().get(pk=learner_id)
+    User.objects.select_for_update(no_key=True).get(pk=learner_id)
     pending = PendingHelp.objects.filter(learner=learner_id)
     pending.filter(since__lt=timezone.now() - LONGEST_WAIT).delete()
     if pending.count() >= MOST_PENDING:

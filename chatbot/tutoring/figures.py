@@ -29,14 +29,14 @@ class CommonMistake:
 
 
 def commonest_mistakes(chats: QuerySet[Conversation], most: int) -> list[CommonMistake]:
-    """In two queries, however many there are."""
+    """In four queries, however many there are."""
     since = timezone.now() - timedelta(RECENT_DAYS)
     recent = Mistake.objects.filter(message__conversation__in=chats, message__created_at__gte=since)
     totals = recent.values_list("kind").annotate(
         times=Count("id"), learners=Count("message__conversation__owner", distinct=True)
     )
     ranked = recent.annotate(age=Window(RowNumber(), partition_by=F("kind"), order_by="-id"))
-    examples = list(ranked.filter(age__lte=EXAMPLES_EACH).select_related("message"))
+    examples = list(ranked.filter(age__lte=EXAMPLES_EACH).prefetch_related("message__mistakes"))
     return [
         CommonMistake(MISTAKE_NAMES[kind], times, learners, [m for m in examples if m.kind == kind])
         for kind, times, learners in totals.order_by("-times", "kind")[:most]

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from cefr_models.mistakes.edits import Correction, Edit
 from chatbot.classes.models import Membership
 from chatbot.conversations.levels import estimated_codes
 from chatbot.conversations.models import Message
@@ -61,17 +62,24 @@ class Mistake(models.Model):
         return f"{self.kind} in message {self.message_id}"
 
     @property
+    def edit(self) -> Edit:
+        return Edit(self.start, self.end, self.replacement, self.kind, self.reason)
+
+    @property
     def wrong(self) -> str:
         return self.message.text[self.start : self.end]
 
     @property
     def before(self) -> str:
-        kept = self.message.text[: self.start].split(" ")
+        """Like `after`, with the other mistakes put right, so that none passes for correct."""
+        earlier = [other.edit for other in self.message.mistakes.all() if other.pk < self.pk]
+        kept = Correction.of(self.message.text[: self.start], earlier).corrected.split(" ")
         return "… " * (len(kept) > _CONTEXT_WORDS + 1) + " ".join(kept[-_CONTEXT_WORDS - 1 :])
 
     @property
     def after(self) -> str:
-        kept = self.message.text[self.end :].split(" ")
+        later = [other.edit for other in self.message.mistakes.all() if other.pk > self.pk]
+        kept = Correction.of(self.message.text, later).corrected[self.end :].split(" ")
         return " ".join(kept[: _CONTEXT_WORDS + 1]) + " …" * (len(kept) > _CONTEXT_WORDS + 1)
 
 

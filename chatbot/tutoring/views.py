@@ -43,7 +43,7 @@ def summary(request: HttpRequest, pk: UUID) -> HttpResponse:
         "chat": chat,
         "new_words": figures.new_words_of(chat),
         "corrections_are_on": corrections.are_on(chat),
-        "mistakes": corrections.found_in(chat).select_related("message"),
+        "mistakes": corrections.found_in(chat).prefetch_related("message__mistakes"),
         "is_checking": corrections.owed_to(chat.owner_id).filter(message__conversation=chat),
     }
     return render(request, "tutoring/summary.html", context)

@@ -20,14 +20,23 @@ scroller.addEventListener("scroll", () => {
   else if (scrollTop < lastTop) following = false;
   lastTop = scrollTop;
 });
-// Nor may a correction that they open be pushed out of sight.
-stored.addEventListener("toggle", ({ target }) => target.scrollIntoView({ block: "nearest" }), true);
-const resized = new ResizeObserver(() => following && scrollToEnd());
+// So is one who is working on a correction, until they turn to something else.
+let correcting = null;
+function holdCorrection({ target }) {
+  correcting = target.open ? target.closest(".bubble") : null;
+  correcting?.scrollIntoView({ block: "nearest" });
+}
+stored.addEventListener("toggle", holdCorrection, { capture: true });
+scroller.addEventListener("click", ({ target }) => {
+  if (target.closest("#stuck") && correcting) scrollToEnd();
+});
+const resized = new ResizeObserver(() => following && !correcting && scrollToEnd());
 resized.observe(scroller);
 resized.observe(scroller.firstElementChild);
 
 export function scrollToEnd() {
   following = true;
+  correcting = null;
   scroller.scrollTop = scroller.scrollHeight;
 }
 

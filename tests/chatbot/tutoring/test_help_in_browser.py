@@ -109,6 +109,7 @@ def test_mistakes_are_marked_where_they_stand_and_the_learner_may_try_first(page
     button(first, "Check").click()
     expect(first.get_by_text("Check the spelling")).to_be_visible()
     assert "school" not in first.inner_text()
+    expect(page.locator(".slip").first).to_be_in_viewport()
     assert_fits_and_passes_axe(page)
     first.get_by_role("textbox").fill("😀 i went to school.")
     button(first, "Check").click()
@@ -194,10 +195,11 @@ def test_a_settled_estimate_suggests_one_step_once(page, server):
 
 def test_the_summary_has_the_corrections_and_leads_to_each_new_word(page, server):
     open_chat(page, server)
-    talk(page, "teach ocean", "I goed <b>home</b>")
-    expect(page.locator(".slip")).to_have_count(1)
+    talk(page, "teach ocean", "I goed to <b>scool</b>")
+    expect(page.locator(".slip")).to_have_count(2)
     page.get_by_role("link", name="Finish").click()
-    expect(page.get_by_text("I goed went <b>home</b>")).to_be_visible()
+    for line in ("I goed went to <b>school</b>", "I went to <b>scool school</b>"):
+        expect(page.get_by_text(line)).to_be_visible()
     assert_fits_and_passes_axe(page)
     page.get_by_role("link", name="ocean").click()
     expect(page.get_by_role("dialog", name="ocean")).to_contain_text("the sense of ocean")

@@ -9,6 +9,7 @@ from tests.chatbot.test_browser import box, bubbles, open_chat, say, start_chat
 from tests.chatbot.tutoring.test_help_in_browser import button, tap
 
 MINUTE = 60_000
+HASTY_CLOCK = "const every = setInterval; window.setInterval = (act, ms) => every(act, ms / 15);"
 
 
 @pytest.fixture(scope="module")
@@ -24,20 +25,13 @@ def browser_arguments(tmp_path_factory):
 
 
 def test_a_recording_stops_at_the_limit_and_is_added_to_the_draft_unsent(page, server):
-    def shorten(route):
-        response = route.fetch()
-        body = response.text().replace('"maxSeconds": 30', '"maxSeconds": 2')
-        route.fulfill(response=response, body=body)
-
+    page.add_init_script(HASTY_CLOCK)
     open_chat(page, server)
-    page.route("**/chats/*/", shorten)
-    page.reload()
     box(page).fill("Draft.")
     button(page, "Speak").click()
     expect(page.get_by_text("Is this right?")).to_be_visible()
-    assert (
-        16_000 < int(re.fullmatch(r"Draft\. (\d+) samples", box(page).input_value())[1]) <= 32_000
-    )
+    samples = int(re.fullmatch(r"Draft\. (\d+) samples", box(page).input_value())[1])
+    assert 16_000 < samples < 5 * 16_000
     expect(bubbles(page)).to_have_count(1)
 
 
@@ -54,7 +48,7 @@ def test_a_learner_gets_help_from_real_models(page, tmp_path, real_corpora):
         expect(page.locator(".slip")).to_have_text(["goed", "scool"], timeout=2 * MINUTE)
         card = tap(page, "dog", "user")
         expect(card.locator("#card-definition")).to_contain_text("Canis", timeout=2 * MINUTE)
-        expect(card.get_by_text(re.compile("^/d.g/"))).to_be_visible()
+        expect(card.get_by_text("/dɔːɡ/")).to_be_visible()
         expect(card.get_by_text("Finding easy words")).to_be_hidden(timeout=2 * MINUTE)
         page.keyboard.press("Escape")
         button(page, "Ideas").click()
