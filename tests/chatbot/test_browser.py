@@ -130,7 +130,7 @@ def test_a_socket_that_goes_silent_is_replaced_and_the_message_sent_again(page, 
 
     open_chat(page, server)
     page.clock.install()
-    page.route_web_socket(re.compile("/ws/"), swallow_the_first)
+    page.route_web_socket(re.compile(r"/ws/chats/[^/]+/\?"), swallow_the_first)
     page.reload()
     say(page, "Anyone there?")
     page.clock.run_for(11_000)
