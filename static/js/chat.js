@@ -3,7 +3,6 @@
 import { Composer } from "./composer.js";
 import { Connection } from "./connection.js";
 import { showGoal } from "./goal.js";
-import { Help } from "./help/help.js";
 import { stayAboveKeyboard } from "./keyboard.js";
 import { Outbox } from "./outbox.js";
 import { clearMessages, scrollToEnd, showMessage, showState, showUnsent } from "./transcript.js";
@@ -18,6 +17,8 @@ let linkProblem = null;
 let awaitingAck = false;
 // Chosen here, and not yet confirmed by the server.
 let wantedLevel = null;
+let help = null;
+const shown = [];
 
 const composer = new Composer(setup, (text) => {
   outbox.add(text);
@@ -27,11 +28,8 @@ const composer = new Composer(setup, (text) => {
   scrollToEnd();
 });
 
-const help = new Help(setup.help, composer);
-
 // Before connecting, so that the socket asks only for what came later.
 takeUpdate(setup.update, { isNew: false });
-help.openLinkedWord();
 
 const connection = new Connection({
   path: () => `${setup.socket}?after=${lastMessageId}`,
@@ -58,7 +56,7 @@ const connection = new Connection({
   onGone() {
     linkProblem = "gone";
     composer.close();
-    help.close();
+    help?.close();
     // Its owner may have signed out, and left this tab to the next learner.
     clearMessages();
     render();
@@ -71,10 +69,11 @@ function takeUpdate(update, options) {
     showMessage(message, { ...options, onReport: sendReport });
     outbox.settle(message.client_id);
     lastMessageId = message.id;
+    shown.push(message);
   }
   if (update.level === wantedLevel || update.level_is_fixed) wantedLevel = null;
   showGoal(update.goal);
-  help.follow(update);
+  help?.follow(update, shown);
   render();
 }
 
@@ -114,3 +113,11 @@ document.getElementById("retry").addEventListener("click", () => {
 });
 
 stayAboveKeyboard();
+
+// Last, so that on a slow link the chat works before all these modules have come.
+const { Help } = await import("./help/help.js");
+if (linkProblem !== "gone") {
+  help = new Help(setup.help, composer);
+  help.follow(latest, shown);
+  help.openLinkedWord();
+}

@@ -15,9 +15,7 @@ export class Help {
   #stuck;
   #microphone;
   #mistakes = [];
-  #last = null;
   #level = null;
-  #hasTalked = false;
 
   constructor(setup, composer) {
     this.#setup = setup;
@@ -32,12 +30,11 @@ export class Help {
     onWordChosen((word) => this.#choose(word));
   }
 
-  /** Call once the update's messages are on the page. */
-  follow({ messages, status, level, is_placing }) {
-    this.#last = messages.at(-1) ?? this.#last;
-    this.#hasTalked ||= messages.some(({ role }) => role === "user");
-    const reply = status === "idle" && this.#last?.role === "assistant" ? this.#last : null;
-    this.#stuck.follow(reply, { isPlacing: is_placing, hasTalked: this.#hasTalked });
+  /** `shown` holds all the messages on the page, with the update's own. */
+  follow({ messages, status, level, is_placing }, shown) {
+    const last = shown.at(-1);
+    const reply = status === "idle" && last?.role === "assistant" ? last : null;
+    this.#stuck.follow(reply, { isPlacing: is_placing, hasTalked: shown.length > 1 });
     if (messages.length) this.#microphone.clear();
     // The two sockets keep no order between them.
     showCorrections(this.#mistakes, this.#setup.mistakeNames);

@@ -22,6 +22,7 @@ export class Microphone {
     this.#line = line;
     this.#composer = composer;
     this.#limits = limits;
+    button.disabled = false;
     button.addEventListener("click", () => (this.#isBusy ? this.stop() : this.#take()));
     document.getElementById("composer").addEventListener("input", () => this.clear());
   }

@@ -52,6 +52,7 @@ def test_a_teacher_runs_a_lesson_with_two_learners(new_device, server, first_tea
     press(jose, "At the cafe")
     expect(jose.get_by_label("Level")).to_have_value("A1")
     expect(jose.get_by_label("Level")).to_be_disabled()
+    expect(bubbles(jose)).to_have_count(1)
     say(jose, "Two cakes, please")
     say(jose, "Thank you")
     expect(jose.locator("#goal")).to_contain_text("Done! 2 / 2", use_inner_text=True)
@@ -68,6 +69,7 @@ def test_a_teacher_runs_a_lesson_with_two_learners(new_device, server, first_tea
     press(mira, "OK, let’s talk")
     press(mira, "Start the chat")
     expect(mira.get_by_text("Your teacher can read this chat.")).to_be_visible()
+    expect(bubbles(mira)).to_have_count(1)
     say(mira, "unsafe <i>words</i>")
 
     # The teacher's page has not been loaded again since before the learners came.
