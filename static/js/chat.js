@@ -17,6 +17,8 @@ let linkProblem = null;
 let awaitingAck = false;
 // Chosen here, and not yet confirmed by the server.
 let wantedLevel = null;
+let help = null;
+const shown = [];
 
 const composer = new Composer(setup, (text) => {
   outbox.add(text);
@@ -54,6 +56,7 @@ const connection = new Connection({
   onGone() {
     linkProblem = "gone";
     composer.close();
+    help?.close();
     // Its owner may have signed out, and left this tab to the next learner.
     clearMessages();
     render();
@@ -66,9 +69,11 @@ function takeUpdate(update, options) {
     showMessage(message, { ...options, onReport: sendReport });
     outbox.settle(message.client_id);
     lastMessageId = message.id;
+    shown.push(message);
   }
   if (update.level === wantedLevel || update.level_is_fixed) wantedLevel = null;
   showGoal(update.goal);
+  help?.follow(update, shown);
   render();
 }
 
@@ -108,3 +113,11 @@ document.getElementById("retry").addEventListener("click", () => {
 });
 
 stayAboveKeyboard();
+
+// Last, so that on a slow link the chat works before all these modules have come.
+const { Help } = await import("./help/help.js");
+if (linkProblem !== "gone") {
+  help = new Help(setup.help, composer);
+  help.follow(latest, shown);
+  help.openLinkedWord();
+}

@@ -1,5 +1,8 @@
 // The bubbles, and the line under them that says what is happening.
 
+import { copyOf } from "./templates.js";
+import { offerWords, writeWords } from "./words.js";
+
 const NEAR_END_PX = 80;
 
 const scroller = document.getElementById("scroller");
@@ -17,22 +20,33 @@ scroller.addEventListener("scroll", () => {
   else if (scrollTop < lastTop) following = false;
   lastTop = scrollTop;
 });
-const resized = new ResizeObserver(() => following && scrollToEnd());
+// So is one who is working on a correction, until they turn to something else.
+let correcting = null;
+function holdCorrection({ target }) {
+  correcting = target.open ? target.closest(".bubble") : null;
+  correcting?.scrollIntoView({ block: "nearest" });
+}
+stored.addEventListener("toggle", holdCorrection, { capture: true });
+scroller.addEventListener("click", ({ target }) => {
+  if (target.closest("#stuck") && correcting) scrollToEnd();
+});
+const resized = new ResizeObserver(() => following && !correcting && scrollToEnd());
 resized.observe(scroller);
 resized.observe(scroller.firstElementChild);
 
 export function scrollToEnd() {
   following = true;
+  correcting = null;
   scroller.scrollTop = scroller.scrollHeight;
 }
 
 export function showMessage({ id, role, text, new_words, reported }, { isNew, onReport }) {
   const item = bubble(role, text);
-  if (role === "assistant") {
-    markNewWords(item.querySelector(".text"), new_words);
-    offerReport(item, reported, (wanted) => onReport(id, wanted));
-  }
+  item.dataset.id = id;
+  writeWords(item.querySelector(".text"), text, newWordMarks(text, new_words));
+  if (role === "assistant") offerReport(item, reported, (wanted) => onReport(id, wanted));
   stored.append(item);
+  offerWords(item);
   if (isNew && role === "assistant") {
     item.classList.add("new");
     announcer.textContent = text;
@@ -53,22 +67,18 @@ export function showState(name) {
 }
 
 function bubble(kind, text) {
-  const item = document.getElementById(`${kind}-bubble`).content.firstElementChild.cloneNode(true);
+  const item = copyOf(`${kind}-bubble`);
   item.querySelector(".text").textContent = text;
   return item;
 }
 
-function markNewWords(line, words) {
-  if (!words.length) return;
+function newWordMarks(text, words) {
+  if (!words.length) return [];
   // The words hold only letters, digits, spaces, hyphens and apostrophes.
-  const any = new RegExp(`(?<![\\p{L}'’-])(${words.join("|")})(?![\\p{L}'’-])`, "u");
-  const parts = line.textContent.split(any).map((part, index) => {
-    if (index % 2 === 0) return part;
-    const mark = document.getElementById("new-word").content.firstElementChild.cloneNode(true);
-    mark.textContent = part;
-    return mark;
+  const any = new RegExp(`(?<![\\p{L}'’-])(?:${words.join("|")})(?![\\p{L}'’-])`, "gu");
+  return [...text.matchAll(any)].map(({ 0: word, index }) => {
+    return { start: index, end: index + word.length, element: copyOf("new-word") };
   });
-  line.replaceChildren(...parts);
 }
 
 function offerReport(item, reported, send) {

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from chatbot.benchmark.client import Learner, wait_for
+from chatbot.jobs import Jobs
 from tests.chatbot.harness import INVITATION, PASSWORD, PATIENCE, Server
 from tests.chatbot.school import make_class
 
@@ -41,20 +42,30 @@ def classroom(db):
 
 
 @pytest.fixture
+def real_jobs(bot, monkeypatch):
+    monkeypatch.setattr("chatbot.dispatch._jobs", Jobs(bot))
+
+
+@pytest.fixture
 def tab(server):
     return Learner(server).open_chat()
+
+
+@pytest.fixture(scope="module")
+def browser_arguments():
+    return []
 
 
 # Playwright keeps an event loop running in this thread, which Django's ORM and async tests
 # object to. So it lasts for one module only.
 @pytest.fixture(scope="module")
-def browser():
+def browser(browser_arguments):
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
     if path is None:
         pytest.skip("Chromium is not on PATH")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=browser_arguments)
 
 
 @pytest.fixture
