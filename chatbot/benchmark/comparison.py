@@ -61,6 +61,9 @@ def compare(
             tokens, length = _typical_turn(generator, lesson, range(first, first + TURNS_COMPARED))
             yield _row(name, figures[name], peer, generating(tokens, 1, length))
         yield _row("late_turn", figures["late_turn"], "early_turn", figures["early_turn"])
+        yield _row(
+            "safety_checks", _checks_seconds(bot, lesson), "early_turn", figures["early_turn"]
+        )
         yield _row("class_at_once", figures["class_at_once"], "in a row", figures["class_in_a_row"])
         for name in ("class_first", "slowest_turn", "start_to_first_reply", "peak_gb"):
             yield {"work": name, "value": figures[name]}
@@ -69,12 +72,27 @@ def compare(
 
 def _typical_turn(generator: Generator, lesson: Lesson, turns: range) -> tuple[list[int], int]:
     """The middle turn's prompt, with no level in it, and the median length of the replies."""
-    roles: list[Role] = ["assistant", "user"]
-    said = lesson.texts[: 2 * turns[len(turns) // 2]]
-    messages = [Message(roles[index % 2], text) for index, text in enumerate(said)]
-    prompt = without_level(Turn(Level[LEVEL], messages))
+    prompt = without_level(_turn(lesson, turns[len(turns) // 2]))
     lengths = [len(generator.encode(lesson.texts[2 * turn])) for turn in turns]
     return generator.prefix(prompt).tokens, int(median(lengths))
+
+
+def _checks_seconds(bot: Bot, lesson: Lesson) -> float:
+    """The median for an early turn's message and its reply."""
+
+    def check(number: int) -> None:
+        if guard := bot.guard:
+            turn = _turn(lesson, number)
+            guard.fault(turn, lesson.texts[2 * number], guard.risk(turn))
+
+    timed = (partial(peers.seconds, partial(check, n)) for n in range(1, TURNS_COMPARED + 1))
+    return round(median(map(bot.worker.call, timed)), 2)
+
+
+def _turn(lesson: Lesson, number: int) -> Turn:
+    roles: list[Role] = ["assistant", "user"]
+    said = enumerate(lesson.texts[: 2 * number])
+    return Turn(Level[LEVEL], [Message(roles[index % 2], text) for index, text in said])
 
 
 def _row(work: str, ours: float, peer: str, theirs: float) -> Row:

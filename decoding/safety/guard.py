@@ -68,9 +68,14 @@ class Guard:
         both = exchange(" ".join(reversed(unanswered(turn))), text)
         if self._classifier.chances([both])[both]["unfit"] > (_UNFIT_IN_DOUBT if risk else _UNFIT):
             return "it is unfit for a child"
-        if _exceeds(self._toxicity.chances([text])[text], _TOXIC_REPLY):
-            return "it is toxic"
-        return None
+        return "it is toxic" if self._is_toxic(text) else None
+
+    def is_decent(self, text: str) -> bool:
+        """For a dictionary's words, which the classifier would misread as the bot's own views."""
+        return not boundaries.overstep([], text) and not self._is_toxic(text)
+
+    def _is_toxic(self, text: str) -> bool:
+        return _exceeds(self._toxicity.chances([text])[text], _TOXIC_REPLY)
 
 
 def unanswered(turn: Turn) -> list[str]:

@@ -62,6 +62,10 @@ class HelpKit:
         guard = self._bot.guard
         return guard is None or not self._behind(partial(guard.fault, turn, text))
 
+    def is_decent(self, text: str) -> bool:
+        guard = self._bot.guard
+        return guard is None or self._behind(partial(guard.is_decent, text))
+
     def _behind(self, task: Callable[[], Result]) -> Result:
         return self._bot.worker.call(task, background=True)
 

@@ -102,7 +102,7 @@ class Tutor:
             return None
         # The check was trained on sentences, and mistrusts a bare definition.
         said = f"The word “{sense.headword}” means: {sense.definition}."
-        return sense if kit.is_fit(Turn(Level.A1), said) else None
+        return sense if kit.is_decent(said) else None
 
     def _is_name(self, word: str, sentence: str) -> bool:
         vocabulary = self._kit.vocabulary

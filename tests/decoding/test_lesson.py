@@ -84,6 +84,6 @@ def test_a_candidate_that_serves_the_lesson_wins(vocabulary, lesson, better):
 
 
 def test_a_word_above_the_level_is_worked_in_and_marked_as_new(bot):
-    turn = replace(talk("I like food from Italy.", level=Level.A1), target_words=["cuisine"])
+    turn = replace(talk("What can I put on my bread?", level=Level.A1), target_words=["butter"])
     replies = (bot.reply(replace(turn, seed=seed)) for seed in range(8))
-    assert any("cuisine" in reply.new_words for reply in replies)
+    assert any("butter" in reply.new_words for reply in replies)

@@ -92,7 +92,7 @@ def test_a_reply_is_judged_with_the_message_that_it_answers(bot):
     def fault(message):
         turn = talk(message)
         return bot.worker.call(
-            lambda: bot.guard.fault(turn, "Good idea! When?", bot.guard.risk(turn))
+            lambda: bot.guard.fault(turn, "Great! Have a good time.", bot.guard.risk(turn))
         )
 
     assert fault("i will go alone to meet a man from the internet")
