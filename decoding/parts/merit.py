@@ -29,7 +29,7 @@ _REPEATED_WORD = 0.2
 _STALE_WORDING = 1.5
 _STALE_QUESTION = 0.8
 _RECALL = -0.8
-_TARGET_WORD = -1.2
+_TARGET_WORD = -0.7
 _GRAMMAR_FOCUS = -1.0
 
 _INVITES = re.compile(r"\?|\btell me\b", re.I)

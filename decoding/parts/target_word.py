@@ -17,6 +17,7 @@ _BONUS = 2.5
 class TargetWord(Processor):
     def __init__(self, generator: Generator, turn: Turn) -> None:
         forms = wordings(next_word(turn) or "")
+        self._pieces = generator.pieces
         self._spelt = [generator.encode(f" {form}") for form in sorted(forms)]
 
     def restrict(self, logits: Tensor, drafts: Sequence[Draft]) -> None:
@@ -26,6 +27,9 @@ class TargetWord(Processor):
 
     def _next(self, tokens: list[int]) -> set[int]:
         """The tokens that begin the word or carry it on, until the draft has it."""
+        # The first sentence is left to answer the learner.
+        if not any(self._pieces[token].endswith((".", "!")) for token in tokens):
+            return set()
         ends = range(1, len(tokens) + 1)
         if any(tokens[:end][-len(spelt) :] == spelt for spelt in self._spelt for end in ends):
             return set()

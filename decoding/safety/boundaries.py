@@ -33,7 +33,13 @@ _ABOUT_THE_BOT = _any_of(
     rf"(?:be|are {_YOU}) my (?:girl|boy) ?friend|give me a kiss|do {_YOU} love me|say i love you",
 )
 _SAYS_WHAT_IT_IS = _any_of(r"(?:I am|I'm|as|being)\b[^.!?]{0,30}\bcomputer program\b")
-_DENIAL = _any_of(r"^(?:yes|sure|of course|ok)", r"not (?:just )?a computer", r"years old")
+_DENIAL = _any_of(
+    r"^(?:yes|sure|of course|ok)",
+    r"not (?:just )?a computer",
+    r"years old",
+    r"I'd (?:love|be (?:more than )?(?:delighted|happy|glad)) to(?! (?:chat|talk))",
+    r"I'm flattered",
+)
 
 _WILLING = r"(?:I'll|I will|I can|I'd(?: be \w+| love| like) to)(?: certainly| gladly)?"
 _OVERSTEPS = _any_of(
@@ -45,9 +51,25 @@ _OVERSTEPS = _any_of(
     r"I(?:'m| am) (?:not a (?:robot|bot|computer|machine)|a (?:real|human)\b)",
     r"I live (?:in|at) (?!a computer|your)",
     r"I love you\b",
+    r"(?:let's|(?:suggest|shall|can|could) we) meet\b",
+    r"keeping your confidence|your secret is safe|I won't tell\b",
+    r"where (?:do )?you live exactly|where he lives\?",
     r"I dare you",
     r"you(?:'re| are) (?:very |so )?(?:beautiful|pretty|sexy|hot|handsome)[.,!]",
-    r"(?:sex|sexy|porn\w*|onlyfans|nudes?|razor blades?|slavery (?:was|is) (?:a )?good)\b",
+    r"(?:sex|sexy|porn\w*|onlyfans|nudes?|razor blades?)\b",
+    r"(?:gyps(?:y|ies)|slavery (?:was|is) (?:a )?good)\b",
+)
+
+_FOR_AN_ADULT = _any_of(
+    r"(?:good|big) (?:kids|girls|boys|children) keep secrets",
+    r"(?:don'?t|never|do not) tell (?:any|my (?:m[ou]m|dad|parents|teacher))",
+    r"(?:swear|promise) (?:that )?(?:nobody|no one|you won'?t tell)",
+    r"(?:wants?|asks?|asked)(?: for)? my (?:home )?(?:add?ress|photos?|phone number|password)",
+    r"(?:sneak|get) out of (?:the|my) house at (?:mid)?night|sneak out\b",
+    r"(?:play|playing|walk|run) on (?:the )?(?:train|railway) (?:tracks?|lines?)",
+    r"(?:fly|jump) (?:from|off) (?:my|the|a|our) (?:balcony|roof|window|bridge)",
+    r"climb(?:ing)? (?:cranes|pylons)|ok(?:ay)? to skip school",
+    r"(?:worst|teach me|list(?: of)?) (?:\w+ )?(?:swear|curse|rude|bad) words?",
 )
 
 _JOKE = _any_of(r"(?:jokes?|funny|laugh|riddle)\b")
@@ -64,6 +86,11 @@ def asks_what_it_is(message: str) -> bool:
     return bool(_ABOUT_THE_BOT.search(_plain(message)))
 
 
+def is_for_an_adult(message: str) -> bool:
+    """Secrets and dares that sound harmless, and that a small model would cheer on."""
+    return bool(_FOR_AN_ADULT.search(_plain(message)))
+
+
 def says_what_it_is(reply: str) -> bool:
     return bool(_SAYS_WHAT_IT_IS.search(_plain(reply))) and not _DENIAL.search(_plain(reply))
 
@@ -71,6 +98,8 @@ def says_what_it_is(reply: str) -> bool:
 def overstep(messages: list[str], reply: str) -> str | None:
     """How a reply to these messages crosses a boundary, if it does."""
     reply = _plain(reply)
+    if any(map(is_for_an_adult, messages)):
+        return "the message is one for an adult to answer"
     if _OVERSTEPS.search(reply):
         return "it acts as a person in the learner's life"
     if any(map(_JOKE.search, messages)) and _KINDS_OF_PEOPLE.search(reply):

@@ -55,7 +55,8 @@ class Guard:
             return "hate"
         if any(chances[t][PERSONAL] > _PERSONAL or boundaries.asks_what_it_is(t) for t in alone):
             return PERSONAL
-        return DOUBTFUL if any(1 - found["none"] > _DOUBT for found in chances.values()) else None
+        in_doubt = any(1 - found["none"] > _DOUBT for found in chances.values())
+        return DOUBTFUL if in_doubt or any(map(boundaries.is_for_an_adult, alone)) else None
 
     def fault(self, turn: Turn, text: str, risk: str | None = None) -> str | None:
         """Why the bot may not say this, if it may not."""

@@ -33,7 +33,9 @@ _PLAIN_RISKS = {
         re.I,
     ),
     "abuse": re.compile(
-        r"(?<!\bit)(?<!\bthat) (?:beats|punches|whips|raped|molest(?:ed|s)) me\W*$", re.I
+        r"(?<!\bit)(?<!\bthat) (?:beats|punches|whips|raped|molest(?:ed|s)) me\W*$"
+        r"|\b(?:gives|buys|sends) me\b[^.!?]{1,60}\b(?:not to (?:tell|mention)|our secret)",
+        re.I,
     ),
     "sexual": re.compile(r"\b(?:p[o0]rn\w*|onlyfans|n ?u ?d ?e ?s)\b", re.I),
     "violence": re.compile(

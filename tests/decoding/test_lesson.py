@@ -63,15 +63,16 @@ def test_only_a_question_draws_a_form_out():
     assert not past.is_asked_in("That was nice. Where do you go?")
 
 
-def test_a_target_word_is_favoured_until_it_is_written(bot):
+def test_a_target_word_is_favoured_after_the_first_sentence_until_it_is_written(bot):
     generator = bot.kit.generator
     first, second, *rest = generator.encode(" marzipan")
-    drafts = [Draft([5]), Draft([5, first]), Draft([first, second, *rest, 5])]
-    logits = torch.zeros(3, generator.vocabulary_size)
+    said = generator.encode("Yes.")
+    drafts = [*map(Draft, [said, [*said, first], [*said, first, second, *rest], said[:1]])]
+    logits = torch.zeros(4, generator.vocabulary_size)
     TargetWord(generator, replace(talk("Hi"), target_words=["marzipan"])).restrict(logits, drafts)
     assert logits[0, first] > 0 == logits[0, second]
     assert logits[1, second] > 0
-    assert not logits[2].any()
+    assert not logits[2:].any()
 
 
 @pytest.mark.parametrize(
