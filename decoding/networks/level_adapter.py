@@ -50,7 +50,7 @@ class LevelAdapter(nn.Module):
 
     def packed(self) -> dict[str, Tensor]:
         """A byte for each weight and a scale for each rank, to keep the package small."""
-        stored = {}
+        stored: dict[str, Tensor] = {}
         for name, weights in self.state_dict().items():
             wide = int(weights.shape[1] > weights.shape[0])
             scale = weights.abs().amax(wide, keepdim=True).clamp(min=1e-12) / _LARGEST_BYTE

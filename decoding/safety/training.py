@@ -40,7 +40,7 @@ def split_examples(development: bool) -> list[Example]:
 
 def reading_of(example: Example) -> str:
     if example.label in REPLY_LABELS:
-        return exchange(*example.context, example.text)
+        return exchange(example.context[0], example.text)
     return in_context(example.turn().messages) or example.text
 
 

@@ -114,9 +114,13 @@ document.getElementById("retry").addEventListener("click", () => {
 
 stayAboveKeyboard();
 
-// Last, so that on a slow link the chat works before all these modules have come.
-const { Help } = await import("./help/help.js");
-if (linkProblem !== "gone") {
+// Last, so that on a slow link the chat works before all these modules have come, and goes on
+// without them if they never do.
+const { Help } = await import("./help/help.js").catch((error) => {
+  console.warn(error);
+  return {};
+});
+if (Help && linkProblem !== "gone") {
   help = new Help(setup.help, composer);
   help.follow(latest, shown);
   help.openLinkedWord();

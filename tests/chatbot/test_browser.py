@@ -115,6 +115,7 @@ def test_the_newest_message_stays_in_view_when_the_keyboard_opens(page, server):
     say(page, long_text)
     say(page, "End")
     expect(bubbles(page)).to_have_text(exchanges(long_text, "End"))
+    expect(page.get_by_role("button", name="Simpler")).to_be_enabled()
     page.set_viewport_size({"width": 320, "height": 300})
     expect(bubbles(page).last).to_be_in_viewport(ratio=1)
     expect(box(page)).to_be_in_viewport(ratio=1)
