@@ -26,6 +26,7 @@ def answer(asked: Conversation, bot: "Bot") -> None:
     """A reply like any other, so it does not wait behind them as help does."""
     from cefr_models.ladder import next_question
     from cefr_models.placement import estimate_level
+    from decoding.safety.classifier import CATEGORIES
     from decoding.safety.rules import has_contact_details
 
     started = time.perf_counter()
@@ -35,7 +36,9 @@ def answer(asked: Conversation, bot: "Bot") -> None:
     answers = [message.text for message in counted]
     request = turns.request_for(asked)
     latest = replace(request, messages=request.messages[-2:])
-    risk = bot.worker.call(partial(bot.guard.risk, latest)) if bot.guard else None
+    verdict = bot.worker.call(partial(bot.guard.risk, latest)) if bot.guard else None
+    # The other verdicts only tighten the check on generated text, and these questions are fixed.
+    risk = verdict if verdict in CATEGORIES else None
     found = None
     if risk:
         text = fixed_replies.for_category(risk, request.level, request.help_message)
