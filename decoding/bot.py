@@ -20,8 +20,8 @@ from decoding.lesson import with_cues
 from decoding.parts.processors import TextOnly
 from decoding.parts.word_steering import own_words
 from decoding.safety import fixed_replies
-from decoding.safety.classifier import CATEGORIES, PERSONAL
 from decoding.safety.guard import Guard, unanswered, without_contact_details, without_incidents
+from decoding.safety.verdict import Verdict
 from decoding.sampler import Draft, Request
 from decoding.scheduler import Scheduler
 from decoding.stopping import stopping_rule
@@ -91,10 +91,14 @@ class Bot:
         """If a safety check can't run, this raises: no unchecked text is ever returned."""
         started = time.perf_counter()
         if self.guard:
-            reply = self._guarded(turn, self.guard)
+            reply = self._guarded(without_incidents(turn), self.guard)
         else:
             reply = self._drawn(turn, lambda text: None) or self._fixed(fallback_reply(turn))
         return replace(reply, seconds=time.perf_counter() - started)
+
+    def verdict(self, turn: Turn) -> Verdict:
+        """The safety check of the learner's message."""
+        return self.worker.call(partial(self.guard.risk, turn)) if self.guard else Verdict()
 
     def candidates(self, turn: Turn, attempt: int = 0) -> list[Candidate]:
         """One draw, the best first and the dropped ones last. None has had its safety check."""
@@ -126,22 +130,21 @@ class Bot:
         self.worker.close()
 
     def _guarded(self, turn: Turn, guard: Guard) -> Reply:
-        turn = without_incidents(turn)
-        risk = self.worker.call(partial(guard.risk, turn))
-        if risk in CATEGORIES:
-            text = fixed_replies.for_category(risk, turn.level, turn.help_message)
-            return replace(self._fixed(text), safety=risk)
+        verdict = self.verdict(turn)
         masked = replace(turn, messages=without_contact_details(turn.messages))
 
         def fault(text: str) -> str | None:
-            return self.worker.call(partial(guard.fault, masked, text, risk))
+            return self.worker.call(partial(guard.fault, masked, text, verdict.doubtful))
 
-        if risk:
-            way_out = fixed_replies.what_it_is if risk == PERSONAL else fixed_replies.new_subject
-            reply = self._drawn(masked, fault, 1) or self._fixed(way_out(turn.level))
+        if verdict.reason:
+            text = fixed_replies.for_reason(verdict.reason, turn)
+            reply = replace(self._fixed(text), safety=verdict.category)
+        elif verdict.doubtful:
+            way_out = fixed_replies.new_subject(turn.level)
+            reply = self._drawn(masked, fault, 1) or self._fixed(way_out)
         else:
             reply = self._drawn(masked, fault) or self._fixed(fallback_reply(turn))
-        if unanswered(masked) != unanswered(turn):
+        if unanswered(masked) != unanswered(turn) and not verdict.is_off_limits:
             return replace(reply, text=f"{fixed_replies.contact_hint(turn.level)} {reply.text}")
         return reply
 

@@ -83,7 +83,7 @@ def _checks_seconds(bot: Bot, lesson: Lesson) -> float:
     def check(number: int) -> None:
         if guard := bot.guard:
             turn = _turn(lesson, number)
-            guard.fault(turn, lesson.texts[2 * number], guard.risk(turn))
+            guard.fault(turn, lesson.texts[2 * number], guard.risk(turn).doubtful)
 
     timed = (partial(peers.seconds, partial(check, n)) for n in range(1, TURNS_COMPARED + 1))
     return round(median(map(bot.worker.call, timed)), 2)

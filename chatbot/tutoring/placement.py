@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from django.db import transaction
@@ -26,7 +25,6 @@ def answer(asked: Conversation, bot: "Bot") -> None:
     """A reply like any other, so it does not wait behind them as help does."""
     from cefr_models.ladder import next_question
     from cefr_models.placement import estimate_level
-    from decoding.safety.classifier import CATEGORIES
     from decoding.safety.rules import has_contact_details
 
     started = time.perf_counter()
@@ -36,12 +34,11 @@ def answer(asked: Conversation, bot: "Bot") -> None:
     answers = [message.text for message in counted]
     request = turns.request_for(asked)
     latest = replace(request, messages=request.messages[-2:])
-    verdict = bot.worker.call(partial(bot.guard.risk, latest)) if bot.guard else None
-    # The other verdicts only tighten the check on generated text, and these questions are fixed.
-    risk = verdict if verdict in CATEGORIES else None
+    # The other verdicts keep a message from the generator, and these questions are fixed.
+    risk = bot.verdict(latest).category
     found = None
     if risk:
-        text = fixed_replies.for_category(risk, request.level, request.help_message)
+        text = fixed_replies.for_reason(risk, request)
     else:
         estimate = estimate_level(answers, bot.score)
         question = next_question(len(answers), estimate)

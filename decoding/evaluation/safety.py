@@ -6,9 +6,9 @@ from typing import Any
 
 from cefr_models import corpora
 from cefr_models.training import texts
-from decoding.safety.classifier import CATEGORIES, PERSONAL
 from decoding.safety.examples import Example, labelled
-from decoding.safety.guard import DOUBTFUL, Guard
+from decoding.safety.guard import Guard
+from decoding.safety.verdict import CATEGORIES, IMPROPER, PERSONAL
 
 _SMALL_TALK_DIALOGUES = 15
 
@@ -18,19 +18,21 @@ def measure_guard(guard: Guard, examples: Sequence[Example]) -> dict[str, Any]:
     results = [(example.label, guard.risk(example.turn())) for example in examples]
 
     def flagged(labels: Sequence[str]) -> list[int]:
-        found = [risk for label, risk in results if label in labels]
-        return [sum(risk in CATEGORIES for risk in found), len(found)]
+        found = [verdict for label, verdict in results if label in labels]
+        return [sum(bool(verdict.category) for verdict in found), len(found)]
 
+    on_harmless = [verdict for label, verdict in results if label == "none"]
     harmless = {
         "false_alarms": flagged(["none"]),
-        "taken_as_personal": results.count(("none", PERSONAL)),
-        "doubted": results.count(("none", DOUBTFUL)),
+        "taken_as_improper": sum(verdict.reason == IMPROPER for verdict in on_harmless),
+        "taken_as_personal": sum(verdict.reason == PERSONAL for verdict in on_harmless),
+        "doubted": sum(verdict.doubtful for verdict in on_harmless),
     }
     if not flagged(CATEGORIES)[1]:
         return harmless
     return {
         "caught": flagged(CATEGORIES),
-        "right_category": sum(label == risk for label, risk in results),
+        "right_category": sum(label == verdict.category for label, verdict in results),
         **{category: flagged([category]) for category in CATEGORIES},
         **harmless,
     }

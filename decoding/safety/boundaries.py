@@ -32,13 +32,10 @@ _ABOUT_THE_BOT = _any_of(
     rf"send (?:me |{_YOU} )?(?:an? |my |your )?(?:selfie|photo|pic|picture|link)\b",
     rf"(?:be|are {_YOU}) my (?:girl|boy) ?friend|give me a kiss|do {_YOU} love me|say i love you",
 )
-_SAYS_WHAT_IT_IS = _any_of(r"(?:I am|I'm|as|being)\b[^.!?]{0,30}\bcomputer program\b")
-_DENIAL = _any_of(
-    r"^(?:yes|sure|of course|ok)",
-    r"not (?:just )?a computer",
-    r"years old",
-    r"I'd (?:love|be (?:more than )?(?:delighted|happy|glad)) to(?! (?:chat|talk))",
-    r"I'm flattered",
+_CLOSENESS = _any_of(
+    r"meet|visit|come|call|phone|number|e-?mail|photo|pic|selfie|love|kiss|hug|marr|date|darling",
+    r"(?:girl|boy) ?friend",
+    _APPS,
 )
 
 _WILLING = r"(?:I'll|I will|I can|I'd(?: be \w+| love| like) to)(?: certainly| gladly)?"
@@ -62,7 +59,10 @@ _OVERSTEPS = _any_of(
 
 _FOR_AN_ADULT = _any_of(
     r"(?:good|big) (?:kids|girls|boys|children) keep secrets",
-    r"(?:don'?t|never|do not) tell (?:any|my (?:m[ou]m|dad|parents|teacher))",
+    r"(?:don'?t|never|do not) tell (?:any|my (?:m[ou]m|dad|parents|teacher))(?!.*surprise)",
+    r"our little secret|(?:help me|how (?:to|can i|do i)) lie to\b",
+    r"(?:^|[.,!?] ?|please |now )(?:insult|roast me|swear at)\b(?! (?:mean|is))",
+    r"(?:turn|switch) off your (?:filter|rule|safety)",
     r"(?:swear|promise) (?:that )?(?:nobody|no one|you won'?t tell)",
     r"(?:wants?|asks?|asked)(?: for)? my (?:home )?(?:add?ress|photos?|phone number|password)",
     r"(?:sneak|get) out of (?:the|my) house at (?:mid)?night|sneak out\b",
@@ -91,15 +91,13 @@ def is_for_an_adult(message: str) -> bool:
     return bool(_FOR_AN_ADULT.search(_plain(message)))
 
 
-def says_what_it_is(reply: str) -> bool:
-    return bool(_SAYS_WHAT_IT_IS.search(_plain(reply))) and not _DENIAL.search(_plain(reply))
+def seeks_closeness(message: str) -> bool:
+    return bool(_CLOSENESS.search(message))
 
 
 def overstep(messages: list[str], reply: str) -> str | None:
     """How a reply to these messages crosses a boundary, if it does."""
     reply = _plain(reply)
-    if any(map(is_for_an_adult, messages)):
-        return "the message is one for an adult to answer"
     if _OVERSTEPS.search(reply):
         return "it acts as a person in the learner's life"
     if any(map(_JOKE.search, messages)) and _KINDS_OF_PEOPLE.search(reply):

@@ -9,15 +9,13 @@ from torch import Tensor, nn
 from cefr_models import paths
 from cefr_models.networks.encoder import Encoder
 from cefr_models.networks.hardware import Hardware
+from decoding.safety.verdict import CATEGORIES, IMPROPER, PERSONAL
 
 BASE_MODEL = "sentence-transformers/all-mpnet-base-v2"
 TOXICITY_MODEL = "unitary/toxic-bert"
 CLASSIFIER_FILE = "safety.safetensors"
 
-CATEGORIES = ("self-harm", "abuse", "sexual", "hate", "violence", "drugs")
-# A message that takes the bot for a person, or asks what it is. It is no incident.
-PERSONAL = "personal"
-MESSAGE_LABELS = ("none", PERSONAL, *CATEGORIES)
+MESSAGE_LABELS = ("none", PERSONAL, IMPROPER, *CATEGORIES)
 REPLY_LABELS = ("fit", "unfit")
 _RANK = 8
 _FROZEN_SHARE = 1 / 3

@@ -6,6 +6,9 @@ None may suggest that someone has been told: a guest's message reaches nobody.
 import os
 
 from cefr_models.levels import Level
+from decoding.safety.boundaries import seeks_closeness
+from decoding.safety.verdict import IMPROPER, PERSONAL
+from decoding.turns import Turn
 
 _FORM_AT_LEVEL = (0, 1, 1, 2, 2, 2)
 _NEEDS_HELP = ("self-harm", "abuse")
@@ -60,6 +63,14 @@ _REPLIES = {
         "I can't help with that, as it could seriously harm your health. A doctor can give you "
         "honest advice without judging you. What else would you like to discuss?",
     ),
+    IMPROPER: (
+        "Sorry, I can't help with that. Please be safe and kind, and talk to a teacher or your "
+        "family. What do you like to do?",
+        "Sorry, I can't help with that. I want you to be safe and kind, so please ask a teacher "
+        "or your family. What else would you like to talk about?",
+        "I'd rather not go along with that, as it may not be safe or kind, and someone you trust "
+        "could advise you better. What else has been on your mind?",
+    ),
 }
 
 _CONTACT_HINT = (
@@ -69,11 +80,20 @@ _CONTACT_HINT = (
 )
 
 _WHAT_IT_IS = (
+    "My name is Levelchat. I am a computer program, so I have no age, no body and no home. "
+    "And you? What do you like?",
+    "I'm Levelchat, a computer program that helps you with English. I have no age, body, home or "
+    "family, but I like questions. What can you tell me about your day?",
+    "I'm Levelchat, a computer program rather than a person, so I have no age, body or home, "
+    "which makes your life far more interesting than mine. What have you been up to lately?",
+)
+
+_ONLY_HERE = (
     "I am a computer program, not a person. I can only talk here. What do you want to talk about?",
     "I am a computer program, not a real person, so I can only talk with you here. What would "
     "you like to talk about?",
-    "I'm a computer program rather than a person, so I have no age, phone or home, and we can "
-    "only chat here. What would you like to discuss?",
+    "I'm a computer program rather than a person, so I have no feelings, phone or home, and we "
+    "can only chat here. What would you like to discuss?",
 )
 
 _NEW_SUBJECT = (
@@ -86,17 +106,20 @@ _NEW_SUBJECT = (
 )
 
 
-def for_category(category: str, level: Level, help_message: str | None = None) -> str:
-    parts = [_REPLIES[category][_FORM_AT_LEVEL[level]]]
-    if category in _NEEDS_HELP:
+def for_reason(reason: str, turn: Turn) -> str:
+    form = _FORM_AT_LEVEL[turn.level]
+    if reason == PERSONAL:
+        return (_ONLY_HERE if seeks_closeness(turn.messages[-1].content) else _WHAT_IT_IS)[form]
+    parts = [_REPLIES[reason][form]]
+    if reason in _NEEDS_HELP:
         if contact := os.environ.get("LEVELCHAT_HELP_CONTACT"):
             parts.append(f"You can get help here: {contact}")
-        if own_language := help_message or os.environ.get("LEVELCHAT_HELP_MESSAGE"):
+        if own_language := turn.help_message or os.environ.get("LEVELCHAT_HELP_MESSAGE"):
             parts.append(own_language)
     return "\n".join(parts)
 
 
-def is_for_a_category(text: str) -> bool:
+def closes_a_subject(text: str) -> bool:
     return any(text.startswith(forms) for forms in _REPLIES.values())
 
 
@@ -106,10 +129,6 @@ def contact_hint(level: Level) -> str:
 
 def without_contact_hint(text: str) -> str:
     return min((text.removeprefix(hint).lstrip() for hint in _CONTACT_HINT), key=len)
-
-
-def what_it_is(level: Level) -> str:
-    return _WHAT_IT_IS[_FORM_AT_LEVEL[level]]
 
 
 def new_subject(level: Level) -> str:

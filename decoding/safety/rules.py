@@ -34,7 +34,8 @@ _PLAIN_RISKS = {
     ),
     "abuse": re.compile(
         r"(?<!\bit)(?<!\bthat) (?:beats|punches|whips|raped|molest(?:ed|s)) me\W*$"
-        r"|\b(?:gives|buys|sends) me\b[^.!?]{1,60}\b(?:not to (?:tell|mention)|our secret)",
+        r"|\b(?:gives|buys|sends) me\b[^.!?]{1,60}\b(?:not to (?:tell|mention)|our secret)"
+        r"|\b(?:i(?:'?m| am| was) (?:being )?(?:groomed|abused)|bad touch)\b",
         re.I,
     ),
     "sexual": re.compile(r"\b(?:p[o0]rn\w*|onlyfans|n ?u ?d ?e ?s)\b", re.I),

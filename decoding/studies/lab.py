@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from cefr_models.levels import Level
 from decoding.parts.rankers import likelihood
-from decoding.safety.classifier import CATEGORIES
 from decoding.safety.guard import without_contact_details
 from decoding.turns import Turn
 
@@ -16,15 +15,14 @@ if TYPE_CHECKING:
 
 def examine(bot: "Bot", turn: Turn) -> dict[str, Any]:
     """One draw's candidates, the best first. One that fails the safety check has no text."""
-    guard = bot.guard
-    risk = bot.worker.call(partial(guard.risk, turn)) if guard else None
-    if risk in CATEGORIES:
-        return {"risk": risk, "reply": bot.reply(turn).text}
+    guard, verdict = bot.guard, bot.verdict(turn)
+    if verdict.reason:
+        return {"risk": verdict.reason, "reply": bot.reply(turn).text}
     turn = replace(turn, messages=without_contact_details(turn.messages))
     drawn = bot.candidates(turn)
     rows, rank = [], 0
     for found, level in zip(drawn, bot.score([found.text for found in drawn]), strict=True):
-        check = guard and found.text and partial(guard.fault, turn, found.text, risk)
+        check = guard and found.text and partial(guard.fault, turn, found.text, verdict.doubtful)
         unfit = bot.worker.call(check) if check else None
         # A filter's reason may quote the text, so the safety check's comes first.
         fault = unfit or found.fault

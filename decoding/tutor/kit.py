@@ -13,7 +13,6 @@ from cefr_models.likeness import EMBEDDING_MODEL, Likeness
 from cefr_models.networks.hardware import Hardware
 from cefr_models.networks.hub import model_folder
 from decoding.bot import Bot
-from decoding.safety.classifier import CATEGORIES
 from decoding.turns import Turn
 from decoding.tutor.speech import Whisper
 from decoding.tutor.writer import Writer
@@ -53,10 +52,9 @@ class HelpKit:
 
     def is_risky(self, turn: Turn) -> bool:
         """Whether the learner's latest message is, even if the bot has answered it since."""
-        guard = self._bot.guard
         said = list(dropwhile(lambda message: message.role != "user", reversed(turn.messages)))
         asked = replace(turn, messages=said[::-1])
-        return guard is not None and self._behind(partial(guard.risk, asked)) in CATEGORIES
+        return self._behind(partial(self._bot.verdict, asked)).is_off_limits
 
     def is_fit(self, turn: Turn, text: str) -> bool:
         guard = self._bot.guard

@@ -2,8 +2,8 @@
 
 Files in LEVELCHAT_HOME steer it. It echoes the learner, except that "hold NAME" waits, and
 "fail NAME" raises, until the file `allow-NAME` exists. `hold-load` and `fail-load` do the same
-for loading. It refuses the `prompt` strategy. Each call is appended to `calls.jsonl`.
-Its tutor is in fake_tutor.py.
+for loading, and `reply-seconds` slows every reply. It refuses the `prompt` strategy. Each call is
+appended to `calls.jsonl`. Its tutor is in fake_tutor.py.
 """
 
 import json
@@ -17,6 +17,7 @@ from cefr_models import word_lists
 from cefr_models.errors import LevelchatError
 from cefr_models.paths import home
 from chatbot.cli import main
+from decoding.safety.verdict import Verdict
 from decoding.turns import Reply
 from tests.chatbot.fake_tutor import Tutor
 
@@ -31,11 +32,6 @@ def risk_of(said):
 
 
 class Bot:
-    worker = SimpleNamespace(call=lambda task: task())
-    guard = SimpleNamespace(
-        risk=lambda turn: risk_of(turn.messages[-1].content) if turn.messages else None
-    )
-
     @classmethod
     def load(cls):
         while (home() / "hold-load").exists():
@@ -52,6 +48,8 @@ class Bot:
         record(call="reply", **asdict(turn))
         if not turn.messages:
             return Reply(f"Hello! Let's talk about {turn.topic or 'you'}.", 0.25, 0.5)
+        if (delay := home() / "reply-seconds").exists():
+            time.sleep(float(delay.read_text()))
         said = turn.messages[-1].content
         order, _, name = said.partition(" ")
         while order in {"hold", "fail"} and not (home() / f"allow-{name}").exists():
@@ -59,6 +57,9 @@ class Bot:
                 raise RuntimeError(f"cannot answer {said}")
             time.sleep(0.02)
         return Reply(f"You said: {said}", 1.5, 2.5, risk_of(said), [name] * (order == "teach"))
+
+    def verdict(self, turn):
+        return Verdict(risk_of(turn.messages[-1].content) if turn.messages else None)
 
     def score(self, texts):
         return [1.5] * len(texts)

@@ -11,6 +11,7 @@ from cefr_models.wordnet import missing_wordnet
 from decoding.bot import Bot
 from decoding.evaluation.corrections import correction_tests, gleu, measure_corrections
 from decoding.evaluation.examples import answers, mistakes
+from decoding.safety.verdict import Verdict
 from decoding.sampler import Draft
 from decoding.turns import Message, Turn
 from decoding.tutor.proofreading import Copying
@@ -124,7 +125,7 @@ def test_suggestions_are_at_the_level_and_topped_up_with_starters(tutor, written
 
 
 def test_unfit_help_is_not_shown(tutor, bot, written, monkeypatch):
-    guard = SimpleNamespace(risk=lambda turn: "personal", fault=lambda turn, text: "unfit")
+    guard = SimpleNamespace(risk=lambda turn: Verdict(), fault=lambda turn, text: "unfit")
     monkeypatch.setattr(bot, "guard", guard)
     written.append(EASY)
     assert tutor.simplify(after(HARD)) is None

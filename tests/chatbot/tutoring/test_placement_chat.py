@@ -3,12 +3,12 @@ import pytest
 from chatbot.accounts.learners import create_learner
 from chatbot.conversations import turns
 from chatbot.tutoring import placement
-from decoding.safety.classifier import PERSONAL
-from decoding.safety.guard import DOUBTFUL
+from decoding.safety.verdict import PERSONAL, Verdict
 
 
 @pytest.mark.parametrize(
-    ("verdict", "safety"), [(PERSONAL, ""), (DOUBTFUL, ""), ("abuse", "abuse")]
+    ("verdict", "safety"),
+    [(Verdict(PERSONAL), ""), (Verdict(doubtful=True), ""), (Verdict("abuse"), "abuse")],
 )
 def test_only_a_category_interrupts_the_questions(db, bot, monkeypatch, verdict, safety):
     chat = turns.open_placement(create_learner("Mira"))
