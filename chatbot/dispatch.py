@@ -4,23 +4,27 @@ import json
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
+from django.conf import settings
+
 from cefr_models.errors import LevelchatError
 from chatbot.jobs import Jobs
 
 if TYPE_CHECKING:
     from decoding.bot import Bot
 
-# A word card takes a moment, and must not stand in line behind jobs that write.
-_QUICK_JOBS = {"card"}
-_quick = ThreadPoolExecutor(4, "quick-job")
-_slow = ThreadPoolExecutor(16, "slow-job")
+# How many run at once. A word card takes a moment, and must not wait behind jobs that write.
+LANES = {"card": 4, "self_chat": 4, "other": 16}
+_threads = {lane: ThreadPoolExecutor(size, f"{lane}-job") for lane, size in LANES.items()}
 _jobs: Jobs | None = None
+
+
+def lane_of(job: str) -> str:
+    return job if job in LANES else "other"
 
 
 def submit(job: str, **arguments: Any) -> Future[Any]:
     """`job` names a method of `Jobs`. Returns at once."""
-    threads = _quick if job in _QUICK_JOBS else _slow
-    return threads.submit(_run, job, _plain(arguments))
+    return _threads[lane_of(job)].submit(run, job, _plain(arguments))
 
 
 def work_with(bot: "Bot") -> None:
@@ -28,10 +32,15 @@ def work_with(bot: "Bot") -> None:
     _jobs = Jobs(bot)
 
 
-def _run(job: str, arguments: dict[str, Any]) -> Any:
-    if _jobs is None:
+def run(job: str, arguments: dict[str, Any]) -> Any:
+    """Here if this process has the model, and otherwise on a worker."""
+    if _jobs is not None:
+        return _plain(getattr(_jobs, job)(**arguments))
+    if not settings.REDIS_URL:
         raise LevelchatError("The model is not loaded")
-    return _plain(getattr(_jobs, job)(**arguments))
+    from chatbot.workers import broker
+
+    return broker.call(job, arguments)
 
 
 def _plain(value: Any) -> Any:

@@ -1,10 +1,12 @@
 """Telling open sockets, from any thread, that they should read the database again."""
 
 import asyncio
-from functools import partial
+import threading
+from functools import cache, partial
 from uuid import UUID
 
 from channels.layers import get_channel_layer
+from django.conf import settings
 from django.db import transaction
 
 EVERYONE = "conversations"
@@ -42,6 +44,14 @@ def _send(group: str, hints: dict[str, int]) -> None:
     # The in-memory layer's queues are not thread-safe: filled from another thread, as
     # async_to_sync would do, they leave the sockets' loop asleep until its next timer.
     # With no loop yet, no socket has opened and there is nobody to tell.
-    if _socket_loop is not None:
+    if loop := _redis_loop() if settings.REDIS_URL else _socket_loop:
         sending = get_channel_layer().group_send(group, {"type": "changed", **hints})
-        asyncio.run_coroutine_threadsafe(sending, _socket_loop)
+        asyncio.run_coroutine_threadsafe(sending, loop)
+
+
+@cache
+def _redis_loop() -> asyncio.AbstractEventLoop:
+    """The sockets may be in other processes. If Redis is down, their pages ask by themselves."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="notifications", daemon=True).start()
+    return loop

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from cefr_models.paths import home
+from chatbot import services
 from chatbot.environment import flag, positive_number, stored_secret, translated_languages
 
 PACKAGE = Path(__file__).resolve().parent
@@ -17,6 +18,8 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 REPLY_THREADS = 8
 QUEUE_LIMIT = positive_number("LEVELCHAT_QUEUE_LIMIT", default=100)
 QUEUE_LIMIT_PER_LEARNER = 3
+REQUESTS_A_MINUTE = positive_number("LEVELCHAT_RATE_LIMIT", default=120)
+METRICS_TOKEN = os.environ.get("LEVELCHAT_METRICS_TOKEN", "")
 # Far above the longest message, so that a long paste gets an error and not a closed socket.
 MAX_FRAME_BYTES = 256 * 1024
 
@@ -33,9 +36,11 @@ INSTALLED_APPS = [
     "chatbot.studies",
     "chatbot.tutoring",
     "chatbot.vocabulary",
+    "chatbot.workers",
 ]
 
 MIDDLEWARE = [
+    "chatbot.monitoring.probes.probes",
     "django.middleware.security.SecurityMiddleware",
     "chatbot.security.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -52,19 +57,10 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "chatbot.urls"
 ASGI_APPLICATION = "chatbot.asgi.application"
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+REDIS_URL = services.redis_url()
+CHANNEL_LAYERS = {"default": services.channel_layer(REDIS_URL)}
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": home() / "levelchat.sqlite3",
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-        },
-    }
-}
+DATABASES = {"default": services.database(home() / "levelchat.sqlite3")}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

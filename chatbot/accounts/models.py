@@ -23,6 +23,9 @@ class User(AbstractUser):
     # The code also opens private chats, so a teacher does not see it just because a learner joins.
     teacher_has_code = models.BooleanField(default=False)
     wants_corrections = models.BooleanField(default=True)
+    # For the rate limit: the requests in one minute, counted from 1970.
+    requests = models.PositiveIntegerField(default=0)
+    requests_minute = models.PositiveIntegerField(default=0)
 
     @property
     def sign_in_code(self) -> str:

@@ -35,20 +35,21 @@ class Server(ExitStack):
     def __init__(self, home: Path, program: Sequence[str] = LEVELCHAT, **environment: str) -> None:
         super().__init__()
         self.home = home
+        self.log_file = home / "log"
         self.port = 0
         self.command = [sys.executable, *program]
         self.folder = Path(__file__).parents[2]
         self.environment = os.environ | {"LEVELCHAT_HOME": str(home)} | environment
 
-    def start(self) -> Self:
-        with (self.home / "log").open("w") as log:
+    def launch(self, *arguments: str) -> None:
+        with self.log_file.open("w") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", str(self.port)],
-                cwd=self.folder,
-                env=self.environment,
-                stderr=log,
+                [*self.command, *arguments], cwd=self.folder, env=self.environment, stderr=log
             )
         self.callback(self.kill)
+
+    def start(self) -> Self:
+        self.launch("serve", "--port", str(self.port))
         self.port = int(wait_for(self._announced_port, self.patience)[1])
         self.url = f"http://127.0.0.1:{self.port}"
         return self
@@ -59,11 +60,14 @@ class Server(ExitStack):
 
     @property
     def log(self) -> str:
-        return (self.home / "log").read_text()
+        return self.log_file.read_text()
 
-    def _announced_port(self) -> re.Match[str] | None:
+    def check_running(self) -> None:
         if self.process.poll() is not None:
             raise LevelchatError(f"The server stopped: {self.log}")
+
+    def _announced_port(self) -> re.Match[str] | None:
+        self.check_running()
         return re.search(r"http://127\.0\.0\.1:(\d+)/", self.log)
 
 
@@ -115,9 +119,9 @@ class Tab:
     def send(self, **frame: Any) -> None:
         self.socket.send(json.dumps(frame))
 
-    def until(self, **wanted: Any) -> dict[str, Any]:
+    def until(self, seconds: float | None = None, /, **wanted: Any) -> dict[str, Any]:
         while True:
-            frame = json.loads(self.socket.recv(self.learner.server.patience))
+            frame = json.loads(self.socket.recv(seconds or self.learner.server.patience))
             self.messages += frame.get("messages", [])
             if wanted.items() <= frame.items():
                 return frame

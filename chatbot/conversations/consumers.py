@@ -23,10 +23,10 @@ from chatbot.conversations.frames import (
 )
 from chatbot.conversations.models import Conversation, Message
 from chatbot.conversations.refusals import Refusal
-from chatbot.conversations.replier import replier
 from chatbot.conversations.updates import update_for
 from chatbot.notifications import EVERYONE, chat_group
 from chatbot.sockets import NOT_FOUND, SignedInConsumer
+from chatbot.workers.crew import crew
 
 
 class OwnChatConsumer(SignedInConsumer):
@@ -40,7 +40,7 @@ class OwnChatConsumer(SignedInConsumer):
 
     async def websocket_connect(self, message: dict[str, Any]) -> None:
         # `serve` has done this already; another ASGI server has not.
-        replier.start()
+        crew().start()
         await super().websocket_connect(message)
         await self.send_update()
 
@@ -104,7 +104,7 @@ class ChatConsumer(OwnChatConsumer):
                 reply.update(reported=frame.reported, report_seen=False)
             case _:
                 return
-        replier.wake()
+        crew().wake(conversation)
         chat_changed(conversation)
 
 

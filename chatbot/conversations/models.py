@@ -14,6 +14,7 @@ from chatbot.accounts.names import MAX_NAME_CHARACTERS
 from chatbot.classes.models import Activity, Classroom, Membership
 from chatbot.conversations.levels import LEVEL_CHOICES, nearest_code
 from chatbot.conversations.topics import FIND_MY_LEVEL, FREE_TALK, TOPICS, Topic
+from chatbot.workers import models as workers
 from decoding import turns as bot
 
 MAX_CLIENT_ID_CHARACTERS = 64
@@ -87,6 +88,9 @@ class Conversation(models.Model):
     turn = models.PositiveIntegerField(default=0)
     queued_at = models.DateTimeField(null=True, blank=True, db_index=True)
     turn_failed = models.BooleanField(default=False)
+    # The last worker to begin a reply here, and how often this turn's has been begun.
+    worker = models.CharField(max_length=workers.MAX_NAME_CHARACTERS, blank=True)
+    tries = models.PositiveSmallIntegerField(default=0)
     # Running totals, so that a class's page need not read its messages.
     learner_words = models.PositiveIntegerField(default=0)
     bot_words = models.PositiveIntegerField(default=0)
@@ -97,6 +101,11 @@ class Conversation(models.Model):
 
     class Meta:
         ordering = ["-active_at"]
+        indexes = [
+            models.Index(
+                fields=["active_at"], condition=models.Q(turn_failed=True), name="failed_turns"
+            )
+        ]
 
     def __str__(self) -> str:
         return str(self.pk)
@@ -177,7 +186,7 @@ class Message(models.Model):
     turn = models.PositiveIntegerField()
     role = models.CharField(max_length=9, choices=Role.choices)
     text = models.TextField()
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     # On a learner's message: made by the page, so that a resend is recognised.
     client_id = models.CharField(max_length=MAX_CLIENT_ID_CHARACTERS, blank=True)
@@ -186,6 +195,8 @@ class Message(models.Model):
     target_level = models.PositiveSmallIntegerField(choices=LEVEL_CHOICES, null=True, blank=True)
     measured_level = models.FloatField(null=True, blank=True)
     seconds = models.FloatField(null=True, blank=True)
+    # The seconds in the queue as well.
+    waited = models.FloatField(null=True, blank=True)
     safety = models.CharField(max_length=32, blank=True)
     new_words = models.JSONField(default=list, blank=True)
     reported = models.BooleanField(default=False)

@@ -18,6 +18,7 @@ def explanations() -> dict[str, str]:
         "level_is_fixed": _("Your teacher chooses the level."),
         "queue_full": _("Too many people are here now. Please try again in a minute."),
         "too_many_chats": _("Your other chats are waiting for an answer. Please try again soon."),
+        "too_fast": _("That is too fast for me. Please try again in a minute."),
         "no_such_word": _("I cannot find this word."),
         "not_the_last_reply": _("I can help only with the last answer."),
         "no_help_here": _("I cannot help with this message."),

@@ -16,6 +16,7 @@ from django.utils import timezone
 from cefr_models.levels import Level
 from cefr_models.text import spellings
 from chatbot.accounts.models import User
+from chatbot.accounts.rates import count_request
 from chatbot.classes.alerts import raise_alert
 from chatbot.classes.lessons import with_lesson
 from chatbot.classes.models import Activity, membership_of
@@ -118,6 +119,7 @@ def store_reply(asked: Conversation, request: bot.Turn, reply: bot.Reply) -> Non
             target_level=request.level,
             measured_level=reply.level,
             seconds=reply.seconds,
+            waited=(timezone.now() - asked.active_at).total_seconds(),
             safety=reply.safety or "",
             new_words=list(reply.new_words),
         )
@@ -134,13 +136,15 @@ def _locked(conversation_id: UUID) -> Conversation:
 
 
 def _enqueue(conversation: Conversation) -> None:
+    if not count_request(conversation.owner_id):
+        raise Refusal("too_fast")
     queue = Conversation.objects.queued()
     if queue.filter(owner=conversation.owner_id).count() >= settings.QUEUE_LIMIT_PER_LEARNER:
         raise Refusal("too_many_chats")
     if queue.count() >= settings.QUEUE_LIMIT:
         raise Refusal("queue_full")
     conversation.queued_at = conversation.active_at = timezone.now()
-    conversation.turn_failed = False
+    conversation.turn_failed, conversation.tries = False, 0
     conversation.save()
 
 

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from chatbot.classes.progress import goal_of
 from chatbot.conversations.models import Conversation
-from chatbot.conversations.replier import replier
+from chatbot.workers.crew import crew
 
 _MESSAGE_FIELDS = ("id", "role", "text", "client_id", "new_words", "reported")
 
@@ -23,12 +23,14 @@ def update_for(conversation: Conversation, after: int = 0) -> dict[str, Any]:
         "is_placing": conversation.is_placing,
         "goal": goal_of(conversation),
         "status": _status(conversation),
-        "model": replier.model_state,
+        "model": crew().model_state(),
     }
 
 
 def _status(conversation: Conversation) -> str:
     if conversation.queued_at is None:
         return "failed" if conversation.turn_failed else "idle"
+    if conversation.tries:
+        return "typing"
     ahead = Conversation.objects.queued().filter(queued_at__lt=conversation.queued_at).count()
     return "waiting" if ahead >= settings.REPLY_THREADS else "typing"

@@ -20,11 +20,11 @@ from chatbot.conversations.forms import StartForm
 from chatbot.conversations.levels import LEVEL_GUIDES
 from chatbot.conversations.models import Conversation, ConversationQuerySet, Message
 from chatbot.conversations.refusals import Refusal, explanations
-from chatbot.conversations.replier import replier
 from chatbot.conversations.topics import TOPICS
 from chatbot.conversations.updates import update_for
 from chatbot.pages import TOO_MANY, form_page, posted, render_form
 from chatbot.tutoring.page import help_setup
+from chatbot.workers.crew import crew
 from decoding.turns import MAX_MESSAGE_CHARACTERS
 
 CHATS_PER_PAGE = 20
@@ -102,7 +102,7 @@ def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def enter(conversation: Conversation) -> HttpResponse:
-    replier.wake()
+    crew().wake(conversation)
     chat_changed(conversation)
     return redirect(conversation)
 

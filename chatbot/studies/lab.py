@@ -10,7 +10,8 @@ from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
-from django.db import close_old_connections, transaction
+from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
 
 from cefr_models.errors import LevelchatError
@@ -18,9 +19,10 @@ from cefr_models.levels import Level
 from chatbot import dispatch
 from chatbot.accounts.models import User
 from chatbot.conversations.models import Conversation
-from chatbot.conversations.replier import replier
 from chatbot.logs import without_text
 from chatbot.studies.models import Trial
+from chatbot.workers.chores import guarded
+from chatbot.workers.crew import crew
 from decoding.turns import Message, Turn
 
 logger = logging.getLogger(__name__)
@@ -39,8 +41,8 @@ def start(owner: User, **question: Any) -> None:
 
 
 def enqueue(trial_id: UUID) -> None:
-    replier.start()
-    _thread.submit(_work, trial_id)
+    crew().start()
+    _thread.submit(guarded, _work, trial_id)
 
 
 def advance(trial_id: UUID) -> bool:
@@ -66,21 +68,18 @@ def _next_result(trial: Trial) -> dict[str, Any]:
 
 
 def _work(trial_id: UUID) -> None:
-    try:
-        if must_wait():
-            more = bool(Trial.objects.filter(pk=trial_id).update(moved_at=timezone.now()))
-            time.sleep(_POLL_SECONDS * more)
-        else:
-            more = advance(trial_id)
-        if more:
-            enqueue(trial_id)
-    except Exception as error:
-        logger.error("A trial in the lab was lost: %s", without_text(error))
-    finally:
-        close_old_connections()
+    if must_wait():
+        more = bool(Trial.objects.filter(pk=trial_id).update(moved_at=timezone.now()))
+        time.sleep(_POLL_SECONDS * more)
+    else:
+        more = advance(trial_id)
+    if more:
+        enqueue(trial_id)
 
 
 def must_wait() -> bool:
-    """Learners come first."""
-    state = replier.model_state
-    return state == "loading" or (state == "ready" and Conversation.objects.queued().exists())
+    """Learners come first. Among many workers one is always busy, so there only a line counts."""
+    state, waiting = crew().model_state(), Conversation.objects.queued()
+    if settings.REDIS_URL:
+        waiting = waiting.filter(tries=0)
+    return state == "loading" or (state == "ready" and waiting.exists())

@@ -13,13 +13,13 @@ from chatbot.conversations.consumers import OwnChatConsumer
 from chatbot.conversations.frames import Sync, parse_with
 from chatbot.conversations.models import Conversation
 from chatbot.conversations.refusals import Refusal
-from chatbot.conversations.replier import replier
 from chatbot.logs import without_text
 from chatbot.notifications import help_group
 from chatbot.tutoring import corrections, desk, estimates
 from chatbot.tutoring.frames import FRAMES, AboutReply, AboutWord, Audio, Question
 from chatbot.tutoring.models import PendingHelp
 from chatbot.tutoring.recording import Recording
+from chatbot.workers.crew import crew
 
 logger = logging.getLogger(__name__)
 
@@ -91,7 +91,7 @@ class HelpConsumer(OwnChatConsumer):
                 order = desk.about_reply(chat, frame)
             case _:
                 order = desk.Order({"recording": self.recording.take()})
-        if replier.model_state != "ready":
+        if crew().model_state() != "ready":
             raise Refusal("not_ready")
         return order, desk.reserve(chat.owner_id)
 

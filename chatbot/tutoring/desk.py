@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from chatbot.accounts.models import User
+from chatbot.accounts.rates import count_request
 from chatbot.conversations import turns
 from chatbot.conversations.models import Conversation, Message
 from chatbot.conversations.refusals import Refusal
@@ -56,7 +56,8 @@ def about_reply(chat: Conversation, frame: AboutReply) -> Order:
 
 def reserve(learner_id: int) -> PendingHelp:
     """Call in a transaction. Places that a crash left behind lapse."""
-    User.objects.select_for_update(no_key=True).get(pk=learner_id)
+    if not count_request(learner_id):
+        raise Refusal("too_fast")
     pending = PendingHelp.objects.filter(learner=learner_id)
     pending.filter(since__lt=timezone.now() - LONGEST_WAIT).delete()
     if pending.count() >= MOST_PENDING:

@@ -1,20 +1,13 @@
 """What comes after a reply, on threads of its own: corrections, and then the estimate."""
 
-import logging
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
-
-from django.db import close_old_connections
 
 from chatbot.accounts.models import User
-from chatbot.logs import without_text
 from chatbot.notifications import help_group, notify
 from chatbot.tutoring import corrections, estimates
 from chatbot.tutoring.models import OwedCorrection
-
-logger = logging.getLogger(__name__)
+from chatbot.workers.chores import guarded
 
 _threads = ThreadPoolExecutor(4, "follow-up")
 _lock = threading.Lock()
@@ -32,7 +25,7 @@ def start(learner_id: int) -> None:
 
 def resume() -> None:
     """Takes up what the last process left."""
-    _threads.submit(_guarded, _start_all)
+    _threads.submit(guarded, _start_all)
 
 
 def _start_all() -> None:
@@ -44,8 +37,8 @@ def _start_all() -> None:
 def _work(learner_id: int) -> None:
     with _lock:
         _has_more[learner_id] = False
-    _guarded(_correct_all, learner_id)
-    _guarded(_estimate, learner_id)
+    guarded(_correct_all, learner_id)
+    guarded(_estimate, learner_id)
     with _lock:
         if _has_more[learner_id]:
             _threads.submit(_work, learner_id)
@@ -55,7 +48,7 @@ def _work(learner_id: int) -> None:
 
 def _correct_all(learner_id: int) -> None:
     for owed in corrections.owed_to(learner_id).select_related("message__conversation"):
-        _guarded(corrections.make, owed.message)
+        guarded(corrections.make, owed.message)
         if owed.message.mistakes.exists():
             notify(help_group(learner_id))
 
@@ -64,12 +57,3 @@ def _estimate(learner_id: int) -> None:
     if learner := User.objects.filter(pk=learner_id).first():
         estimates.refresh(learner)
         notify(help_group(learner_id))
-
-
-def _guarded(work: Callable[..., None], *arguments: Any) -> None:
-    try:
-        work(*arguments)
-    except Exception as error:
-        logger.error("Help after a reply failed: %s", without_text(error))
-    finally:
-        close_old_connections()

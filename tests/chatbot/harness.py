@@ -60,6 +60,9 @@ class Server(client.Server):
         calls = map(json.loads, lines)
         return [call for call in calls if (call["call"], call["conversation"]) == (kind, chat)]
 
+    def wait_for_calls(self, kind, chat, count):
+        client.wait_for(lambda: len(self.calls(kind, chat)) >= count)
+
     def stored(self, chat, columns="text"):
         query = f"SELECT {columns} FROM conversations_message WHERE conversation_id = ? ORDER BY id"
         with closing(sqlite3.connect(self.home / "levelchat.sqlite3")) as database:

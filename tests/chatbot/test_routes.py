@@ -248,7 +248,7 @@ def test_a_teacher_reaches_nothing_of_another_class_through_their_own(world):
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("pattern", socket_patterns, ids=lambda pattern: pattern.name)
 def test_a_socket_serves_only_those_whom_its_rule_names(world, pattern, monkeypatch):
-    monkeypatch.setattr("chatbot.conversations.replier.Replier.start", lambda self: None)
+    monkeypatch.setattr("chatbot.workers.here.Here.start", lambda self: None)
     monkeypatch.setattr("chatbot.notifications.deliver_on_running_loop", lambda: None)
     parts = {part: world.arguments[part] for part in pattern.pattern.converters}
     path = reverse(pattern.name, tuple(socket_patterns), kwargs=parts)

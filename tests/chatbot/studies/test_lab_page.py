@@ -2,9 +2,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from chatbot.conversations.replier import replier
 from chatbot.studies import lab
 from chatbot.studies.models import Trial
+from chatbot.workers.crew import crew
 from tests.chatbot.school import ask, chat_of, make_learner, signed_in
 
 COMPARE = {"compare-text": "I like cats.", "compare-level": "A2"}
@@ -42,7 +42,7 @@ def test_a_trial_that_a_restart_lost_says_so(classroom):
 
 
 def test_the_lab_waits_while_a_learner_does(classroom, monkeypatch):
-    monkeypatch.setattr(replier, "model_state", "ready")
+    monkeypatch.setattr(crew(), "model_state", lambda: "ready")
     chat = chat_of(make_learner(classroom))
     assert not lab.must_wait()
     ask(chat, "Hi")
