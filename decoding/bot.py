@@ -15,18 +15,16 @@ from cefr_models.text import finished_sentences
 from cefr_models.vocabulary import Vocabulary
 from decoding.candidates import Candidate
 from decoding.fallback import fallback_reply
-from decoding.generators.loading import chosen_model, load_generator
+from decoding.generators.loading import chosen_model, load_source
+from decoding.generators.source import Drawn, Order
 from decoding.lesson import with_cues
-from decoding.parts.processors import TextOnly
 from decoding.parts.word_steering import own_words
 from decoding.safety import fixed_replies
 from decoding.safety.guard import Guard, unanswered, without_contact_details, without_incidents
 from decoding.safety.verdict import Verdict
-from decoding.sampler import Draft, Request
-from decoding.scheduler import Scheduler
 from decoding.stopping import stopping_rule
 from decoding.strategies import chosen_strategy, registry
-from decoding.strategies.base import Kit, Strategy
+from decoding.strategies.base import Kit, NeedsLogits, Strategy
 from decoding.turns import Reply, Turn
 from decoding.worker import Worker
 
@@ -42,11 +40,10 @@ class Bot:
         self.kit = kit
         self.guard = guard
         self.worker = worker
-        self.scheduler = Scheduler(kit.generator.network, worker)
+        self.drafter = kit.source.drafter(worker)
         self._scorer = scorer
         self._default_strategy = strategy
         self._strategies: dict[str, Strategy] = {}
-        self._text_only = TextOnly(kit.generator)
         self.strategy(strategy)
 
     @classmethod
@@ -62,13 +59,13 @@ class Bot:
         worker = Worker()
 
         def assemble() -> "Bot":
-            hardware = Hardware.choose()
-            generator = load_generator(chosen_model(model), hardware, _kept_bytes(cache_mb))
             guard = None if unsafe_for_research else Guard(hardware)
-            kit = Kit(generator, Vocabulary.load())
+            kit = Kit(source, Vocabulary.load())
             return cls(kit, Scorer.load(hardware), guard, worker, strategy)
 
         try:
+            hardware = worker.call(Hardware.choose)
+            source = load_source(chosen_model(model), hardware, worker, _kept_bytes(cache_mb))
             return worker.call(assemble)
         except Exception:
             worker.close()
@@ -78,13 +75,7 @@ class Bot:
         """Raises if the generator can't do what the strategy needs."""
         name = chosen_strategy(name or self._default_strategy)
         if name not in self._strategies:
-            built = self.worker.call(partial(registry()[name].load(), self.kit))
-            if built.needs_instructions and not self.kit.generator.follows_instructions:
-                raise LevelchatError(
-                    f"The {name} strategy needs a model that follows instructions, "
-                    f"and {self.kit.generator.name} does not"
-                )
-            self._strategies[name] = built
+            self._strategies[name] = self._built(name)
         return self._strategies[name]
 
     def reply(self, turn: Turn) -> Reply:
@@ -102,19 +93,19 @@ class Bot:
 
     def candidates(self, turn: Turn, attempt: int = 0) -> list[Candidate]:
         """One draw, the best first and the dropped ones last. None has had its safety check."""
-        strategy, generator = self.strategy(turn.strategy), self.kit.generator
+        strategy = self.strategy(turn.strategy)
         prompt = strategy.prompt(turn)
-        if generator.follows_instructions:
+        if self.kit.source.follows_instructions:
             prompt = with_cues(prompt, turn)
-        request = Request(
-            generator.prefix(prompt, turn.conversation),
+        order = Order(
+            prompt,
             strategy.sampling,
-            self.worker.call(lambda: [self._text_only, *(p(turn) for p in strategy.processors)]),
-            generator.end_tokens,
-            stopping_rule(generator, strategy, turn),
+            self.worker.call(lambda: [p(turn) for p in (*strategy.biases, *strategy.processors)]),
+            stopping_rule(strategy, turn),
             None if turn.seed is None else turn.seed * _ATTEMPTS + attempt,
+            turn.conversation,
         )
-        drawn = [self._checked(turn, strategy, draft) for draft in self.scheduler.sample(request)]
+        drawn = [self._checked(turn, strategy, draft) for draft in self.drafter.draw(order)]
         kept = [candidate for candidate in drawn if not candidate.fault]
         for candidate, level in zip(kept, self.score([c.text for c in kept]), strict=True):
             candidate.level = level
@@ -124,7 +115,7 @@ class Bot:
         return self.worker.call(lambda: self._scorer.score(texts))
 
     def forget(self, conversation: str) -> None:
-        self.scheduler.forget(conversation)
+        self.drafter.forget(conversation)
 
     def close(self) -> None:
         self.worker.close()
@@ -161,18 +152,31 @@ class Bot:
     def _fixed(self, text: str) -> Reply:
         return Reply(text, self.score([text])[0], 0, fixed=True)
 
-    def _checked(self, turn: Turn, strategy: Strategy, draft: Draft) -> Candidate:
-        generator = self.kit.generator
-        text = generator.decode(draft.tokens)
+    def _checked(self, turn: Turn, strategy: Strategy, draft: Drawn) -> Candidate:
+        text = draft.text
         text = finished_sentences(strategy.cut_short(text) if strategy.cut_short else text)
-        candidate = Candidate(text, draft.log_likelihood, len(draft.tokens))
+        candidate = Candidate(text, draft.log_likelihood, draft.token_count)
         if not any(map(str.isalpha, text)):
             candidate.fault = "it has no whole sentence"
-        elif generator.has_marker(text):
+        elif self.kit.source.has_marker(text):
             candidate.fault = "it has a marker"
         else:
             candidate.fault = next(filter(None, (f(turn, text) for f in strategy.filters)), None)
         return candidate
+
+    def _built(self, name: str) -> Strategy:
+        source, subject = self.kit.source, f"The {name} strategy"
+        try:
+            built = self.worker.call(partial(registry()[name].load(), self.kit))
+        except NeedsLogits:
+            raise NeedsLogits(subject, source) from None
+        if built.processors and not source.gives_logits:
+            raise NeedsLogits(subject, source)
+        if built.needs_instructions and not source.follows_instructions:
+            raise LevelchatError(
+                f"{subject} needs a model that follows instructions, and {source.name} does not"
+            )
+        return built
 
 
 def _kept_bytes(default_mb: int | None) -> int:

@@ -13,17 +13,21 @@ from cefr_models.files import digest
 _SETTINGS_FILES = ["*.json", "*.txt", "*.jinja", "*.model"]
 
 
-def model_folder(name: str) -> Path:
+def model_folder(name: str, weights: bool = True) -> Path:
     """After one whole download, this needs no network."""
     if Path(name).expanduser().is_dir():
         return Path(name).expanduser()
     try:
         # The hub's cache does not tell a whole download from an interrupted one.
         finished = paths.cache("downloads") / name.replace("/", "--")
+        if not weights and not finished.is_file():
+            finished = finished.with_name(f"{finished.name}--settings")
         if finished.is_file() and Path(finished.read_text()).is_dir():
             return Path(finished.read_text())
-        folder = _download(name, [*_SETTINGS_FILES, "*.safetensors"])
-        if not any(folder.glob("*.safetensors")):
+        folder = _download(
+            name, [*_SETTINGS_FILES, "*.safetensors"] if weights else _SETTINGS_FILES
+        )
+        if weights and not any(folder.glob("*.safetensors")):
             folder = _download(name, [*_SETTINGS_FILES, "pytorch_model*.bin"])
         finished.write_text(str(folder))
         return folder

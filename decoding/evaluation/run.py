@@ -9,7 +9,7 @@ from decoding.bot import Bot
 from decoding.evaluation.dialogues import Case, Dialogue, generate, read_dialogues, write_dialogues
 from decoding.evaluation.ratings import blind_sheet, items_of, read_ratings
 from decoding.evaluation.report import Report, plot
-from decoding.generators.loading import chosen_model
+from decoding.generators.loading import chosen_model, model_label
 
 
 def dialogues_in(
@@ -17,8 +17,9 @@ def dialogues_in(
 ) -> list[Dialogue]:
     """Generates only those that the folder lacks, and saves each as it is finished."""
     path, model = folder / "dialogues.jsonl", chosen_model(model)
+    label = model_label(model)
     found = {dialogue.case: dialogue for dialogue in read_dialogues(path)}
-    if any((dialogue.model, dialogue.safety) != (model, safety) for dialogue in found.values()):
+    if any((dialogue.model, dialogue.safety) != (label, safety) for dialogue in found.values()):
         raise LevelchatError(f"{path} is from another model or safety setting: use another --out")
     if missing := [case for case in cases if case not in found]:
         bot = Bot.load(model, missing[0].strategy, unsafe_for_research=not safety)
@@ -26,7 +27,7 @@ def dialogues_in(
             for case in missing:
                 bot.strategy(case.strategy)
             for case, messages in generate(bot.reply, missing):
-                found[case] = Dialogue(case, messages, model, safety)
+                found[case] = Dialogue(case, messages, label, safety)
                 write_dialogues(path, list(found.values()))
         finally:
             bot.close()

@@ -1,4 +1,4 @@
-"""From a model's name to a generator that is ready on this machine."""
+"""From a model's name to a generator that is ready."""
 
 import os
 from typing import Any
@@ -8,20 +8,41 @@ from safetensors.torch import load_file
 from cefr_models import paths
 from cefr_models.errors import LevelchatError
 from cefr_models.networks.hardware import Hardware
-from cefr_models.networks.hub import fingerprint, load_pretrained, model_folder
+from cefr_models.networks.hub import fingerprint, load_pretrained, model_folder, revision
 from decoding.generators.base import Generator
 from decoding.generators.blenderbot import BlenderBotGenerator
 from decoding.generators.chat import ChatGenerator
+from decoding.generators.remote.generator import RemoteGenerator
+from decoding.generators.remote.settings import RemoteSettings
 from decoding.generators.sample import CALIBRATION
+from decoding.generators.source import Source
 from decoding.networks.blenderbot import BlenderBotNetwork
 from decoding.networks.llama import LlamaNetwork
 from decoding.networks.stock import StockNetwork
+from decoding.worker import Worker
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 def chosen_model(name: str | None = None) -> str:
     return name or os.environ.get("LEVELCHAT_MODEL") or DEFAULT_MODEL
+
+
+def model_label(name: str) -> str:
+    """Tells a server's results from those of the same model here."""
+    if not (remote := RemoteSettings.from_environment()):
+        return name
+    return f"{name} (remote, tokenizer {remote.tokenizer or 'unknown'})"
+
+
+def model_revision(name: str) -> str | None:
+    return None if RemoteSettings.from_environment() else revision(name)
+
+
+def load_source(name: str, hardware: Hardware, worker: Worker, kept_bytes: int) -> Source:
+    if remote := RemoteSettings.from_environment():
+        return RemoteGenerator(name, remote)
+    return worker.call(lambda: load_generator(name, hardware, kept_bytes))
 
 
 def load_generator(
@@ -55,7 +76,5 @@ def load_stock(name: str) -> tuple[Any, Any]:
     if config.is_encoder_decoder and config.model_type != "blenderbot":
         raise LevelchatError(f"{name} is neither a chat model nor BlenderBot")
     tokenizer = load_pretrained(name, folder, "AutoTokenizer")
-    tokenizer.backend_tokenizer.no_truncation()
-    tokenizer.backend_tokenizer.no_padding()
     kind = "AutoModelForSeq2SeqLM" if config.is_encoder_decoder else "AutoModelForCausalLM"
     return tokenizer, load_pretrained(name, folder, kind, dtype="auto")

@@ -6,14 +6,15 @@ import torch
 from torch import Tensor
 
 from decoding.generators.base import Generator
+from decoding.generators.tokens import Tokens
 from decoding.sampler import Draft, Processor
 
 
-def token_table(generator: Generator, values: Tensor) -> Tensor:
+def token_table(tokens: Tokens, values: Tensor) -> Tensor:
     """One value for each of the model's logits, on its device."""
-    table = values.new_zeros(generator.vocabulary_size)
+    table = values.new_zeros(tokens.vocabulary_size)
     table[: len(values)] = values[: len(table)]
-    return table.to(generator.network.device)
+    return table.to(tokens.device)
 
 
 def pairs_index(pairs: Sequence[tuple[int, int]], device: torch.device) -> tuple[Tensor, ...]:
@@ -27,17 +28,6 @@ class Bias(Processor):
 
     def restrict(self, logits: Tensor, drafts: Sequence[Draft]) -> None:
         logits += self._bias
-
-
-class TextOnly(Processor):
-    """Rules out a model's markers, except those that end a reply."""
-
-    def __init__(self, generator: Generator) -> None:
-        banned = {t for t, text in enumerate(generator.pieces) if not text} - generator.end_tokens
-        self._banned = torch.tensor(sorted(banned), dtype=torch.long).to(generator.network.device)
-
-    def restrict(self, logits: Tensor, drafts: Sequence[Draft]) -> None:
-        logits.index_fill_(1, self._banned, -torch.inf)
 
 
 class MinimumLength(Processor):

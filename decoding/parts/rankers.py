@@ -20,4 +20,7 @@ def by_mean_rank(turn: Turn, candidates: Sequence[Candidate], w: float = 1.0) ->
     likeliest = by_likelihood(turn, candidates)
     ranks = range(len(likeliest))
     nearest = sorted(ranks, key=lambda rank: abs(likeliest[rank].level - turn.level))
+    if not any(candidate.log_likelihood for candidate in candidates):
+        # The server gave none, and a rank by likelihood would be noise.
+        return [likeliest[rank] for rank in nearest]
     return [likeliest[rank] for rank in sorted(ranks, key=lambda r: r + w * nearest.index(r))]

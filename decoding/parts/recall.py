@@ -4,7 +4,7 @@ import re
 
 import torch
 
-from decoding.generators.base import Generator
+from decoding.generators.tokens import Tokens
 from decoding.parts.processors import Bias, token_table
 from decoding.parts.staleness import telling_words
 from decoding.sampler import Processor
@@ -31,9 +31,9 @@ def to_recall(turn: Turn) -> set[str]:
 
 
 class NoDenials:
-    def __init__(self, generator: Generator) -> None:
-        denials = torch.tensor([piece in _DENIALS for piece in generator.pieces])
-        self._bias = Bias(token_table(generator, denials * -_DENIAL_PENALTY))
+    def __init__(self, tokens: Tokens) -> None:
+        denials = torch.tensor([piece in _DENIALS for piece in tokens.pieces])
+        self._bias = Bias(token_table(tokens, denials * -_DENIAL_PENALTY))
 
     def __call__(self, turn: Turn) -> Processor:
         return self._bias if to_recall(turn) else Processor()

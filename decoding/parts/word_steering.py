@@ -5,7 +5,7 @@ import torch
 from cefr_models.levels import Level
 from cefr_models.text import Word, spelling, spellings
 from cefr_models.vocabulary import CONTRACTIONS, Vocabulary
-from decoding.generators.base import Generator
+from decoding.generators.tokens import Tokens
 from decoding.lesson import wordings
 from decoding.parts.processors import Bias, token_table
 from decoding.sampler import Processor
@@ -37,16 +37,16 @@ def allowed_words(turn: Turn) -> set[str]:
 
 
 class WordSteering:
-    def __init__(self, generator: Generator, vocabulary: Vocabulary) -> None:
-        self._generator = generator
+    def __init__(self, tokens: Tokens, vocabulary: Vocabulary) -> None:
+        self._tokens = tokens
         self._vocabulary = vocabulary
         self._stems = {form.partition("'")[0]: form for form in CONTRACTIONS if "n't" in form}
         self._easiest_completion: dict[str, int] = {}
         for form, level in sorted(vocabulary.listed.items(), key=lambda item: -item[1]):
             if level <= Level.B2:
                 self._easiest_completion.update((form[:n], level) for n in range(1, len(form)))
-        levels = torch.tensor([self._level(piece) for piece in generator.pieces])
-        self._levels = token_table(generator, (levels + 0.5).floor())
+        levels = torch.tensor([self._level(piece) for piece in tokens.pieces])
+        self._levels = token_table(tokens, (levels + 0.5).floor())
 
     def __call__(self, turn: Turn) -> Processor:
         above = self._levels - turn.level
@@ -64,7 +64,7 @@ class WordSteering:
         return Bias(bias)
 
     def _first_tokens(self, words: set[str]) -> list[int]:
-        return sorted({self._generator.encode(f" {word}")[0] for word in words})
+        return sorted({self._tokens.encode(f" {word}")[0] for word in words})
 
     def _level(self, piece: str) -> float:
         """Tokens inside a word are free: the ranker judges the whole word."""

@@ -84,5 +84,5 @@ class SelfChatBot(Bot):
 
     def together(self, jobs: Sequence[Callable[[], Result]]) -> list[Result]:
         """Starts from empty caches, so that the results depend on these jobs alone."""
-        self.worker.call(self.kit.generator.network.forget_all)
+        self.drafter.forget_all()
         return self._lockstep.run(jobs)

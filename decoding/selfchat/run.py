@@ -17,9 +17,8 @@ from cefr_models import paths
 from cefr_models.files import digest
 from cefr_models.levels import Level
 from cefr_models.networks.hardware import Hardware
-from cefr_models.networks.hub import revision
 from cefr_models.vocabulary import Vocabulary
-from decoding.generators.loading import chosen_model
+from decoding.generators.loading import chosen_model, model_label, model_revision
 from decoding.selfchat.design import Case, Design
 from decoding.selfchat.lockstep import SelfChatBot
 from decoding.selfchat.output import Output, opened
@@ -49,8 +48,8 @@ def settings_of(design: Design, model: str, safety: bool) -> dict[str, Any]:
         "levels": [level.name for level in design.levels],
         "openers": _digest_of(design.openers),
         "safety": safety,
-        "model": model,
-        "revision": revision(model),
+        "model": model_label(model),
+        "revision": model_revision(model),
         "word_list": _digest_of(Vocabulary.load().listed),
         "level_models": digest(map(paths.trained, sorted(trained))),
         "device": str(Hardware.choose()),

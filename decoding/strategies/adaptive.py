@@ -12,7 +12,7 @@ from decoding.parts.target_word import TargetWord
 from decoding.parts.word_steering import WordSteering
 from decoding.prompts import Prompt
 from decoding.sampler import Sampling
-from decoding.strategies.base import Kit, Strategy
+from decoding.strategies.base import Kit, ProcessorMaker, Strategy
 from decoding.turns import Turn
 
 # The adapter falls short of its examples, so its dial is turned past each level.
@@ -24,15 +24,11 @@ _SECOND_QUESTION = re.compile(
 
 
 def build(kit: Kit) -> Strategy:
-    adapted = kit.generator.has_level_adapter
+    adapted, tokens = kit.source.has_level_adapter, kit.source.tokens
     return Strategy(
         prompt=_dialled if adapted else prompts.with_examples,
-        processors=[
-            lambda turn: NoRepeats(4),
-            WordSteering(kit.generator, kit.vocabulary),
-            NoDenials(kit.generator),
-            partial(TargetWord, kit.generator),
-        ],
+        biases=[WordSteering(tokens, kit.vocabulary), NoDenials(tokens)] if tokens else [],
+        processors=_at_each_step(kit) if kit.source.gives_logits else [],
         filters=[
             filters.real_words(kit.vocabulary),
             filters.plain_talk,
@@ -51,6 +47,10 @@ def build(kit: Kit) -> Strategy:
         stops_at_question=_needs_no_punchline,
         cut_short=_at_one_question,
     )
+
+
+def _at_each_step(kit: Kit) -> list[ProcessorMaker]:
+    return [lambda turn: NoRepeats(4), partial(TargetWord, kit.generator)]
 
 
 def _dialled(turn: Turn) -> Prompt:

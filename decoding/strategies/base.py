@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from cefr_models.errors import LevelchatError
 from cefr_models.vocabulary import Vocabulary
 from decoding.candidates import Candidate
 from decoding.generators.base import Generator
+from decoding.generators.source import Source
 from decoding.prompts import Prompt
 from decoding.sampler import Processor, Sampling
 from decoding.turns import Turn
@@ -17,12 +19,27 @@ Filter = Callable[[Turn, str], str | None]
 Ranker = Callable[[Turn, Sequence[Candidate]], list[Candidate]]
 
 
+class NeedsLogits(LevelchatError):
+    def __init__(self, subject: str, source: Source) -> None:
+        super().__init__(
+            f"{subject} needs the model's logits at each step, "
+            f"and a remote server gives only the finished replies of {source.name}"
+        )
+
+
 @dataclass(frozen=True)
 class Kit:
     """What a strategy is built from."""
 
-    generator: Generator
+    source: Source
     vocabulary: Vocabulary
+
+    @property
+    def generator(self) -> Generator:
+        """The source, for whatever can't do without its network or its logits."""
+        if not isinstance(self.source, Generator):
+            raise NeedsLogits("This", self.source)
+        return self.source
 
 
 @dataclass(frozen=True)
@@ -40,6 +57,8 @@ class Strategy:
     cut_short: Callable[[str], str] | None = None
     # Whether it is pointless on a generator that follows no instructions.
     needs_instructions: bool = False
+    # Processors that add the same at every step, and so need `Source.tokens` but no logits.
+    biases: Sequence[ProcessorMaker] = ()
 
     def plus(
         self, processors: Sequence[ProcessorMaker] = (), filters: Sequence[Filter] = ()

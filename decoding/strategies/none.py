@@ -7,9 +7,8 @@ from decoding.strategies.base import Kit, Strategy
 
 
 def build(kit: Kit) -> Strategy:
+    plain = Strategy(prompt=without_level, ranker=by_likelihood)
+    if not kit.source.gives_logits:
+        return plain
     shortest = MinimumLength(kit.generator)
-    return Strategy(
-        prompt=without_level,
-        processors=[lambda turn: NoRepeats(3), lambda turn: shortest],
-        ranker=by_likelihood,
-    )
+    return plain.plus(processors=[lambda turn: NoRepeats(3), lambda turn: shortest])

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
+from decoding.generators.base import Generator
+from decoding.generators.source import Source
 from decoding.sampler import Draft, Processor, Sampling
 from decoding.tutor.writer import Writer, few_shot
 
@@ -56,12 +58,17 @@ class Copying(Processor):
 
 def proofread(writer: Writer, sentence: str) -> str:
     """The model's version, which may be anything at all: it is only a source of edits."""
-    generator = writer.generator
-    source = generator.encode(generator.as_plain_text(sentence))
+    plain = writer.source.as_plain_text(sentence)
     examples = [(_REQUEST.format(wrong), right) for wrong, right in _EXAMPLES]
     written = writer.write(
         few_shot(_INSTRUCTIONS, examples, _REQUEST.format(sentence)),
-        Sampling(top_k=1, max_tokens=len(source) * 5 // 4 + _SPARE_TOKENS),
-        [Copying(source, sorted(generator.end_tokens), _MARGIN)],
+        Sampling(top_k=1, max_tokens=writer.source.length(plain) * 5 // 4 + _SPARE_TOKENS),
+        _copying(writer.source, plain),
     )
     return written[0] if written else sentence
+
+
+def _copying(source: Source, text: str) -> list[Processor]:
+    if not isinstance(source, Generator):
+        return []
+    return [Copying(source.encode(text), sorted(source.end_tokens), _MARGIN)]

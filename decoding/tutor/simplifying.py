@@ -38,7 +38,7 @@ def simpler(kit: HelpKit, text: str, level: Level) -> str | None:
     turn = Turn(Level(max(level - 1, Level.A1)))
     writer, vocabulary = kit.writer, kit.vocabulary
     examples = [(_REQUEST.format(hard), easy) for hard, easy in _EXAMPLES]
-    length = min(len(writer.generator.encode(text)) + _SPARE_TOKENS, _MOST_TOKENS)
+    length = min(writer.source.length(text) + _SPARE_TOKENS, _MOST_TOKENS)
     hard_words = len(vocabulary.above(text, turn.level))
     drawn = [
         found
