@@ -54,6 +54,18 @@ class Jobs:
 
         return grade(self._bot, text)
 
+    def self_chat(self, turn: Plain) -> Plain:
+        from decoding.selfchat.ruts import RUTS
+
+        return asdict(self._bot.behind(RUTS).reply(_turn(**turn)))
+
+    def self_chat_setup(self, strategies: list[str]) -> Plain:
+        from decoding.generators.loading import chosen_model
+        from decoding.selfchat.run import setup
+
+        sampling = {name: asdict(self._bot.strategy(name).sampling) for name in strategies}
+        return {"setup": setup(chosen_model(), safety=True), "sampling": sampling}
+
 
 def _turn(level: int, messages: list[Plain], **rest: Any) -> Turn:
     return Turn(Level(level), [Message(**message) for message in messages], **rest)

@@ -2,9 +2,11 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import psutil
 
@@ -24,10 +26,11 @@ from decoding.safety.guard import Guard, unanswered, without_contact_details, wi
 from decoding.safety.verdict import Verdict
 from decoding.stopping import stopping_rule
 from decoding.strategies import chosen_strategy, registry
-from decoding.strategies.base import Kit, NeedsLogits, Strategy
+from decoding.strategies.base import Filter, Kit, NeedsLogits, Strategy
 from decoding.turns import Reply, Turn
 from decoding.worker import Worker
 
+Result = TypeVar("Result")
 _ATTEMPTS = 3
 
 
@@ -44,6 +47,8 @@ class Bot:
         self._scorer = scorer
         self._default_strategy = strategy
         self._strategies: dict[str, Strategy] = {}
+        self._in_background = False
+        self._more_filters: Sequence[Filter] = ()
         self.strategy(strategy)
 
     @classmethod
@@ -76,7 +81,13 @@ class Bot:
         name = chosen_strategy(name or self._default_strategy)
         if name not in self._strategies:
             self._strategies[name] = self._built(name)
-        return self._strategies[name]
+        return self._strategies[name].plus(filters=self._more_filters)
+
+    def behind(self, filters: Sequence[Filter] = ()) -> "Bot":
+        """The same model, caches and scheduler, for replies that wait while any others run."""
+        twin = copy(self)
+        twin._in_background, twin._more_filters = True, filters
+        return twin
 
     def reply(self, turn: Turn) -> Reply:
         """If a safety check can't run, this raises: no unchecked text is ever returned."""
@@ -89,7 +100,7 @@ class Bot:
 
     def verdict(self, turn: Turn) -> Verdict:
         """The safety check of the learner's message."""
-        return self.worker.call(partial(self.guard.risk, turn)) if self.guard else Verdict()
+        return self._call(partial(self.guard.risk, turn)) if self.guard else Verdict()
 
     def candidates(self, turn: Turn, attempt: int = 0) -> list[Candidate]:
         """One draw, the best first and the dropped ones last. None has had its safety check."""
@@ -100,10 +111,11 @@ class Bot:
         order = Order(
             prompt,
             strategy.sampling,
-            self.worker.call(lambda: [p(turn) for p in (*strategy.biases, *strategy.processors)]),
+            self._call(lambda: [p(turn) for p in (*strategy.biases, *strategy.processors)]),
             stopping_rule(strategy, turn),
             None if turn.seed is None else turn.seed * _ATTEMPTS + attempt,
             turn.conversation,
+            self._in_background,
         )
         drawn = [self._checked(turn, strategy, draft) for draft in self.drafter.draw(order)]
         kept = [candidate for candidate in drawn if not candidate.fault]
@@ -112,7 +124,7 @@ class Bot:
         return [*strategy.ranker(turn, kept), *(c for c in drawn if c.fault)]
 
     def score(self, texts: list[str]) -> list[float]:
-        return self.worker.call(lambda: self._scorer.score(texts))
+        return self._call(lambda: self._scorer.score(texts))
 
     def forget(self, conversation: str) -> None:
         self.drafter.forget(conversation)
@@ -120,12 +132,15 @@ class Bot:
     def close(self) -> None:
         self.worker.close()
 
+    def _call(self, task: Callable[[], Result]) -> Result:
+        return self.worker.call(task, self._in_background)
+
     def _guarded(self, turn: Turn, guard: Guard) -> Reply:
         verdict = self.verdict(turn)
         masked = replace(turn, messages=without_contact_details(turn.messages))
 
         def fault(text: str) -> str | None:
-            return self.worker.call(partial(guard.fault, masked, text, verdict.doubtful))
+            return self._call(partial(guard.fault, masked, text, verdict.doubtful))
 
         if verdict.reason:
             text = fixed_replies.for_reason(verdict.reason, turn)
@@ -167,7 +182,7 @@ class Bot:
     def _built(self, name: str) -> Strategy:
         source, subject = self.kit.source, f"The {name} strategy"
         try:
-            built = self.worker.call(partial(registry()[name].load(), self.kit))
+            built = self._call(partial(registry()[name].load(), self.kit))
         except NeedsLogits:
             raise NeedsLogits(subject, source) from None
         if built.processors and not source.gives_logits:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 from uuid import UUID
@@ -9,7 +10,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import close_old_connections
 
-from cefr_models.errors import LevelchatError
+from cefr_models.errors import LevelchatError, Unavailable
 from chatbot import dispatch
 from chatbot.classes.changes import chat_changed
 from chatbot.classes.lessons import with_usable_strategy
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 # A turn that is cut short this often may be what kills its workers.
 MOST_TRIES = 4
 _SECONDS_BETWEEN_LOOKS = 1
+_SECONDS_BETWEEN_LOADS = 5
 
 
 class Replier:
@@ -45,9 +47,15 @@ class Replier:
         # Here and not at the top, because importing torch takes seconds.
         from decoding.bot import Bot
 
-        bot = Bot.load()
-        dispatch.work_with(bot)
-        return cls(bot, name, ring)
+        while True:
+            try:
+                bot = Bot.load()
+            except Unavailable as error:
+                logger.warning("%s. Trying again ...", error)
+                time.sleep(_SECONDS_BETWEEN_LOADS)
+            else:
+                dispatch.work_with(bot)
+                return cls(bot, name, ring)
 
     def start(self) -> None:
         repeat(self._look_at_queue, _SECONDS_BETWEEN_LOOKS)

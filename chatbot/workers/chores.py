@@ -17,7 +17,7 @@ def guarded(work: Callable[..., object], *arguments: Any) -> None:
     try:
         work(*arguments)
     except Exception as error:
-        logger.error("%s failed: %s", work.__qualname__, without_text(error))
+        logger.error("%s.%s failed: %s", work.__module__, work.__name__, without_text(error))
     finally:
         close_old_connections()
 

@@ -12,8 +12,8 @@ from typing import Any, TypeVar, cast
 from cefr_models.scorer import Scorer
 from decoding.bot import Bot
 from decoding.safety.guard import Guard
-from decoding.selfchat.ruts import no_goodbye, no_loop
-from decoding.strategies.base import Kit, Strategy
+from decoding.selfchat.ruts import RUTS
+from decoding.strategies.base import Kit
 from decoding.worker import Worker
 
 Result = TypeVar("Result")
@@ -78,9 +78,7 @@ class SelfChatBot(Bot):
     ) -> None:
         self._lockstep = Lockstep(worker)
         super().__init__(kit, scorer, guard, cast(Worker, self._lockstep), strategy)
-
-    def strategy(self, name: str | None = None) -> Strategy:
-        return super().strategy(name).plus(filters=[no_loop, no_goodbye])
+        self._more_filters = RUTS
 
     def together(self, jobs: Sequence[Callable[[], Result]]) -> list[Result]:
         """Starts from empty caches, so that the results depend on these jobs alone."""

@@ -23,7 +23,7 @@ from decoding.selfchat.design import Case, Design
 from decoding.selfchat.lockstep import SelfChatBot
 from decoding.selfchat.output import Output, opened
 from decoding.selfchat.talk import talk
-from decoding.turns import Turn
+from decoding.turns import Reply, Turn
 
 # An unmodified dialogue's level only chooses the wording of a fixed line.
 _LEVEL_WITHOUT_TARGET = Level.B1
@@ -34,19 +34,27 @@ def run(
 ) -> dict[str, float]:
     """Gives the counts, and the seconds spent generating."""
     model, cases = chosen_model(model), design.cases()
-    with opened(path, settings_of(design, model, safety)) as output:
+    with opened(path, settings_of_design(design) | setup(model, safety)) as output:
         missing = [case for case in cases if case.id not in output.ids]
         seconds = _generate(design, missing, output, model, safety) if missing else 0
-    return {"dialogues": len(cases), "generated": len(missing), "seconds": round(seconds, 1)}
+    return summary(design, missing, seconds)
 
 
-def settings_of(design: Design, model: str, safety: bool) -> dict[str, Any]:
-    """All that the dialogues depend on, apart from the code and the processor."""
+def summary(design: Design, generated: list[Case], seconds: float) -> dict[str, float]:
+    counts = {"dialogues": len(design.cases()), "generated": len(generated)}
+    return {**counts, "seconds": round(seconds, 1)}
+
+
+def settings_of_design(design: Design) -> dict[str, Any]:
+    levels = [level.name for level in design.levels]
+    return asdict(design) | {"levels": levels, "openers": _digest_of(design.openers)}
+
+
+def setup(model: str, safety: bool) -> dict[str, Any]:
+    """All else that the dialogues depend on, apart from the code and the processor."""
     files = [*paths.SHIPPED.glob("*"), *paths.retrained().glob("*")]
     trained = {path.name for path in files if path.is_file()}
-    return asdict(design) | {
-        "levels": [level.name for level in design.levels],
-        "openers": _digest_of(design.openers),
+    return {
         "safety": safety,
         "model": model_label(model),
         "revision": model_revision(model),
@@ -71,21 +79,32 @@ def _generate(
             for batch in design.batches(name, bot.strategy(name).sampling.candidates)
             if any(case.id not in output.ids for case in batch)
         ]
-        each, started = design.messages - 1, time.perf_counter()
-        total, left = each * len(design.cases()), each * sum(map(len, batches))
-        # Messages arrive in bursts, so only the mean rate gives a steady time left.
-        with tqdm(total=total, initial=total - left, unit="message", smoothing=0) as bar:
+        started = time.perf_counter()
+        with progress_bar(design, sum(map(len, batches))) as bar:
             for batch in batches:
                 bar.set_description(batch[0].strategy)
-                jobs = [partial(_dialogue, bot, case, design, bar.update) for case in batch]
+                sampling = asdict(bot.strategy(batch[0].strategy).sampling)
+                lead = partial(dialogue, bot.reply, design=design, sampling=sampling)
+                jobs = [partial(lead, case, on_message=bar.update) for case in batch]
                 output.add(bot.together(jobs))
         return time.perf_counter() - started
     finally:
         bot.close()
 
 
-def _dialogue(
-    bot: SelfChatBot, case: Case, design: Design, on_message: Callable[[int], object]
+def progress_bar(design: Design, dialogues_left: int) -> tqdm:
+    each, dialogues = design.messages - 1, len(design.cases())
+    done = each * (dialogues - dialogues_left)
+    # Messages arrive in bursts, so only the mean rate gives a steady time left.
+    return tqdm(total=each * dialogues, initial=done, unit="message", smoothing=0)
+
+
+def dialogue(
+    reply: Callable[[Turn], Reply],
+    case: Case,
+    design: Design,
+    sampling: dict[str, Any],
+    on_message: Callable[[int], object],
 ) -> dict[str, Any]:
     level = _LEVEL_WITHOUT_TARGET if case.level is None else case.level
     start = Turn(level, strategy=case.strategy, seed=case.seed, conversation=case.id)
@@ -93,9 +112,9 @@ def _dialogue(
         "id": case.id,
         "level": None if case.level is None else case.level.name,
         "strategy": case.strategy,
-        **asdict(talk(bot.reply, start, case.opener, design.messages, on_message)),
+        **asdict(talk(reply, start, case.opener, design.messages, on_message)),
         "seed": case.seed,
-        "sampling": asdict(bot.strategy(case.strategy).sampling),
+        "sampling": sampling,
     }
 
 

@@ -47,3 +47,6 @@ def no_goodbye(turn: Turn, text: str) -> str | None:
     if len(plain) == 3 and all(map(_COURTESY.search, plain)):
         return "it is the third thanks or apology in a row"
     return None
+
+
+RUTS = (no_loop, no_goodbye)

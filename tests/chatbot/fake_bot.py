@@ -14,7 +14,7 @@ from dataclasses import asdict
 from types import SimpleNamespace
 
 from cefr_models import word_lists
-from cefr_models.errors import LevelchatError
+from cefr_models.errors import LevelchatError, Unavailable
 from cefr_models.paths import home
 from chatbot.cli import main
 from decoding.safety.verdict import Verdict
@@ -36,6 +36,8 @@ class Bot:
     def load(cls):
         while (home() / "hold-load").exists():
             time.sleep(0.02)
+        if (home() / "server-down").exists():
+            raise Unavailable("The model server can't be reached")
         if (home() / "fail-load").exists():
             raise LevelchatError("no model is named nobody/nothing")
         return cls()

@@ -1,12 +1,15 @@
+import json
 import signal
+import subprocess
 import time
 
+import psutil
 import pytest
 
 from chatbot.benchmark.client import Learner, wait_for
 from tests import services
 from tests.chatbot.cluster import Cluster
-from tests.chatbot.harness import Server
+from tests.chatbot.harness import REAL_BOT, Server
 from tests.drills.chaos import chaos
 
 pytestmark = pytest.mark.skipif(not services.INSTALLED, reason="PostgreSQL or Redis is missing")
@@ -119,6 +122,25 @@ def test_every_acknowledged_message_has_one_reply_whatever_is_killed(cluster):
     result = chaos(cluster, kills=4, learners=4)
     assert len(result["kills"]) == 4
     assert result["acknowledged"] == result["stored"] == result["with_exactly_one_reply"] > 4
+
+
+def test_a_real_worker_serves_a_learner_and_a_self_chat_run(cluster, shared_home):
+    (shared_home / "cache").mkdir(exist_ok=True)
+    (cluster.home / "cache").symlink_to(shared_home / "cache")
+    worker, web = cluster.worker(REAL_BOT), cluster.web(REAL_BOT)
+    web.patience = 120
+    worker.wait(240)
+    out = cluster.home / "dialogues.jsonl"
+    options = ["--workers", "--levels", "A1,B2", "--messages", "4", "--out", out]
+    command = [*web.command, "selfchat", *options]
+    with subprocess.Popen(command, cwd=web.folder, env=web.environment) as run:
+        tab = Learner(web).open_chat()
+        tab.say("I like cats")
+        assert run.wait(timeout=240) == 0
+    assert len(tab.texts) == 3
+    dialogues = [json.loads(line) for line in out.read_text().splitlines()]
+    assert sorted((d["level"], len(d["messages"])) for d in dialogues) == [("A1", 4), ("B2", 4)]
+    assert not any("libtorch" in m.path for m in psutil.Process(web.process.pid).memory_maps())
 
 
 def test_a_socket_that_has_idled_for_30_seconds_still_gets_replies(shared):

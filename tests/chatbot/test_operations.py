@@ -6,7 +6,7 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from chatbot.accounts.learners import create_learner
-from chatbot.benchmark.client import Learner
+from chatbot.benchmark.client import Learner, wait_for
 from chatbot.conversations import claims, turns
 from chatbot.conversations.models import Conversation
 from chatbot.conversations.refusals import Refusal
@@ -23,15 +23,16 @@ def chat(db):
     return chat_of(create_learner("Mira"))
 
 
-def test_it_is_healthy_at_once_and_ready_when_the_model_is(own_server):
-    (own_server.home / "hold-load").touch()
+def test_it_is_healthy_at_once_and_ready_once_a_late_model_server_is_up(own_server):
+    (own_server.home / "server-down").touch()
     learner = Learner(own_server.start())
 
     def status(path):
         return learner.http.get(own_server.url + path, headers={"Host": "10.0.0.7"}).status_code
 
     assert (status("/health"), status("/ready")) == (200, 503)
-    (own_server.home / "hold-load").unlink()
+    wait_for(lambda: "Trying again" in own_server.log)
+    (own_server.home / "server-down").unlink()
     learner.open_chat()
     assert status("/ready") == 200
 

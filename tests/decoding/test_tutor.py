@@ -41,7 +41,8 @@ def after(reply, message="Hello!"):
     return Turn(Level.A2, [Message("user", message), Message("assistant", reply)])
 
 
-def test_the_model_corrects_each_sentence_behind_replies(tutor, bot, monkeypatch):
+@pytest.fixture
+def priorities(bot, monkeypatch):
     submit, priorities = bot.worker.submit, set()
 
     def noted(task, background=False):
@@ -49,6 +50,15 @@ def test_the_model_corrects_each_sentence_behind_replies(tutor, bot, monkeypatch
         return submit(task, background)
 
     monkeypatch.setattr(bot.worker, "submit", noted)
+    return priorities
+
+
+def test_a_self_chat_on_a_worker_runs_wholly_behind_replies(bot, priorities):
+    assert bot.behind().reply(after("Hello!", "I like cats.")).text
+    assert priorities == {True}
+
+
+def test_the_model_corrects_each_sentence_behind_replies(tutor, priorities):
     correction = tutor.correct("Say hello in French. I feel very happiness today.")
     assert correction.corrected == "Say hello in French. I feel very happy today."
     assert priorities == {True}

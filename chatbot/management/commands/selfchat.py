@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 
 from cefr_models.errors import LevelchatError
@@ -29,12 +30,23 @@ class Command(JsonCommand):
         add("--model", help="a hub name or a folder")
         add("--batch", type=int, default=Design.batch, help="the most dialogues at once")
         add("--unsafe", action="store_true", help="turn the safety checks off")
+        add("--workers", action="store_true", help="use the web app's workers, behind its learners")
 
     def handle(self, *args: str, out: Path, **options: Any) -> None:
         design = design_from(options)
-        from decoding.selfchat.run import run
+        if not options["workers"]:
+            from decoding.selfchat.run import run
 
-        self.emit(out=str(out), **run(design, out, options["model"], not options["unsafe"]))
+            result = run(design, out, options["model"], not options["unsafe"])
+        elif options["model"] or options["unsafe"]:
+            raise LevelchatError("Workers keep their own model and their safety checks")
+        elif not settings.REDIS_URL:
+            raise LevelchatError("--workers needs LEVELCHAT_REDIS_URL: see docs/operations.md")
+        else:
+            from chatbot.workers.self_chats import run_on_workers
+
+            result = run_on_workers(design, out)
+        self.emit(out=str(out), **result)
 
 
 def design_from(options: dict[str, Any]) -> Design:

@@ -9,7 +9,7 @@ from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ReadTimeoutError
 from urllib3.util import Retry
 
-from cefr_models.errors import LevelchatError
+from cefr_models.errors import LevelchatError, Unavailable
 from decoding.generators.remote.answers import Choice, Completion, Models
 from decoding.generators.remote.settings import RemoteSettings
 
@@ -90,7 +90,7 @@ class Server:
                     if len(content) > _MOST_ANSWER_BYTES:
                         raise BadAnswer(f"{self.title} gave an answer that is far too large")
         except requests.RequestException as error:
-            raise LevelchatError(f"{self.title} {self._failure(error)}") from None
+            raise Unavailable(f"{self.title} {self._failure(error)}") from None
         if response.status_code != 200:
             raise self._objection(response.status_code, content)
         try:
@@ -116,7 +116,7 @@ class Server:
         if 300 <= status < 400:
             return LevelchatError(saying("redirects: put the new address in LEVELCHAT_REMOTE_URL"))
         if status in _BUSY:
-            return LevelchatError(saying("is busy, or not ready"))
+            return Unavailable(saying("is busy, or not ready"))
         if status in (404, 405):
             return Refused(saying(f"has no model {self.model!r}, or the address lacks its /v1"))
         if status == 413 or _TOO_LONG.search(content):

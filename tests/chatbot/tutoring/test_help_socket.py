@@ -76,7 +76,7 @@ def test_failed_help_is_logged_without_the_learners_text_and_the_next_works(serv
     tab.say("broken secret")
     assert ask(line, "simplify", message=tab.messages[-1]["id"]) == "help_failed"
     tab.say("I goed")
-    wait_for(lambda: mistakes(line) and "Help after a reply failed" in server.log)
+    wait_for(lambda: mistakes(line) and "corrections.make failed" in server.log)
     assert "broken secret" not in server.log
 
 
