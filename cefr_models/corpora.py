@@ -7,7 +7,9 @@ from pathlib import Path
 from cefr_models import paths
 from cefr_models.errors import LevelchatError
 
-_DOWNLOAD_TIMEOUT_SECONDS = 10
+DOWNLOAD_TIMEOUT_SECONDS = 10
+# With no network each try may take that long, so a process makes one for a file.
+_failures: dict[Path, str] = {}
 
 
 class MissingCorpus(LevelchatError):
@@ -35,8 +37,10 @@ class Corpus:
                 raise MissingCorpus(f"LEVELCHAT_DATA has no file {path}")
             return path
         path = paths.cache("corpora") / self.source.folder / self.name
-        if not path.is_file():
+        if not path.is_file() and path not in _failures:
             self._download(path)
+        if not path.is_file():
+            raise MissingCorpus(_failures[path])
         return path
 
     def _download(self, path: Path) -> None:
@@ -48,12 +52,12 @@ class Corpus:
             f"{source.subfolder}{self.name}"
         )
         pooch.get_logger().setLevel("WARNING")
-        downloader = pooch.HTTPDownloader(timeout=_DOWNLOAD_TIMEOUT_SECONDS)
+        downloader = pooch.HTTPDownloader(timeout=DOWNLOAD_TIMEOUT_SECONDS)
         try:
             pooch.retrieve(url, self.sha256, path.name, path.parent, downloader=downloader)
         except (OSError, ValueError) as error:
             cause = "wrong checksum" if isinstance(error, ValueError) else type(error).__name__
-            raise MissingCorpus(f"{url} could not be downloaded ({cause})") from error
+            _failures[path] = f"{url} could not be downloaded ({cause})"
 
 
 def local_folder() -> Path | None:

@@ -18,6 +18,7 @@ _LEVEL_HEADINGS = ("level", "cefr", "cefr level", "cefr-j level")
 _SEPARATORS = "\t;,|"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[^\r\n]*', re.IGNORECASE)
 _BYTES_A_CELL = 10
+_MOST_PARTS = 5000
 
 Row = list[str]
 
@@ -120,10 +121,9 @@ def _sheets(content: bytes, name: str, most_bytes: int) -> list[Reading]:
     import openpyxl
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _refuse_if_large(name, sum(part.file_size for part in archive.infolist()), most_bytes)
+        unpacked = _unpacked(content, name, most_bytes)
         # Read-only, or one merged range could become billions of cells.
-        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        workbook = openpyxl.load_workbook(unpacked, read_only=True, data_only=True)
         sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         for sheet in sheets:
             sheet.reset_dimensions()
@@ -134,6 +134,22 @@ def _sheets(content: bytes, name: str, most_bytes: int) -> list[Reading]:
     except Exception:
         # A damaged workbook can raise nearly anything, from zipfile, zlib, XML or openpyxl.
         raise LevelchatError(f"{name} is not an xlsx workbook") from None
+
+
+def _unpacked(content: bytes, name: str, most_bytes: int) -> io.BytesIO:
+    """A part may lie about its size, and zipfile holds it to that only if read with a bound."""
+    plain = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(plain, "w") as copy:
+        parts = {part.filename: part for part in archive.infolist()}
+        _refuse_if_large(name, sum(part.file_size for part in parts.values()), most_bytes)
+        if len(parts) > _MOST_PARTS:
+            raise LevelchatError(f"{name} has too many sheets or pictures")
+        for part in parts.values():
+            if part.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+                raise zipfile.BadZipFile
+            with archive.open(part) as packed:
+                copy.writestr(part.filename, packed.read(part.file_size))
+    return plain
 
 
 def _cells(rows: Iterable[Sequence[object]], name: str, most_bytes: int) -> list[tuple[int, Row]]:

@@ -1,5 +1,6 @@
 """WordNet, from LEVELCHAT_DATA or downloaded on first use."""
 
+import io
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,11 +21,16 @@ def wordnet() -> Any:
 def wordnet_folder() -> Path:
     local = corpora.local_folder()
     folder = local / "nltk_data" if local else paths.cache("nltk_data")
-    if not (folder / "corpora" / "wordnet.zip").exists() and (
-        local or not nltk.download("wordnet", str(folder), quiet=True)
-    ):
+    if not (folder / "corpora" / "wordnet.zip").exists() and (local or not _download(folder)):
         raise corpora.MissingCorpus(f"WordNet is not in {folder}, and was not downloaded")
     return folder
+
+
+@cache
+def _download(folder: Path) -> bool:
+    """Tried once, since with no network it takes until a time-out."""
+    nltk.downloader.NETWORK_TIMEOUT = corpora.DOWNLOAD_TIMEOUT_SECONDS
+    return nltk.download("wordnet", str(folder), quiet=True, print_error_to=io.StringIO())
 
 
 def missing_wordnet() -> str | None:

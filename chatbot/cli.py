@@ -13,7 +13,7 @@ def main() -> None:
     # Not setdefault: a value left over from another Django project must not win.
     os.environ["DJANGO_SETTINGS_MODULE"] = "chatbot.settings"
     program, *arguments = sys.argv
-    if not arguments or arguments[0].startswith("--port"):
+    if not arguments or arguments[0].startswith(("--port", "--host", "--lan")):
         arguments.insert(0, "serve")
     try:
         execute_from_command_line([program, *arguments])

@@ -22,6 +22,10 @@ def positive_number(name: str, default: int) -> int:
     return int(text)
 
 
+def optional_number(name: str) -> int | None:
+    return positive_number(name, default=1) if os.environ.get(name) else None
+
+
 def translated_languages(folder: Path) -> list[tuple[str, str]]:
     locales = sorted(path.parents[1].name for path in folder.glob("*/LC_MESSAGES/django.mo"))
     return [(to_language(locale), locale) for locale in locales]

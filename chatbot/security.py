@@ -26,6 +26,16 @@ def content_security_policy(get_response: View) -> View:
     return middleware
 
 
+def utf_8_only(get_response: View) -> View:
+    """Django would read a form in any codec that it names, and some give text that is not valid."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.encoding = None
+        return get_response(request)
+
+    return middleware
+
+
 class SameOriginOnly(BaseMiddleware):
     """Refuses a socket opened by any page but ours.
 
@@ -39,6 +49,7 @@ class SameOriginOnly(BaseMiddleware):
         )
         domain, _port = split_domain_port(host)
         known_host = validate_host(domain, settings.ALLOWED_HOSTS)
-        same_origin = origin in {f"http://{host}", f"https://{host}"}
+        own = [] if settings.SECURE_SSL_REDIRECT else [f"http://{host}", f"https://{host}"]
+        same_origin = origin in {*own, *settings.CSRF_TRUSTED_ORIGINS}
         application = self.inner if known_host and same_origin else WebsocketDenier()
         await application(scope, receive, send)

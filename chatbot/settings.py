@@ -5,7 +5,14 @@ from pathlib import Path
 
 from cefr_models.paths import home
 from chatbot import services
-from chatbot.environment import flag, positive_number, stored_secret, translated_languages
+from chatbot.environment import (
+    flag,
+    optional_number,
+    positive_number,
+    stored_secret,
+    translated_languages,
+)
+from chatbot.hosting.environment import allowed_hosts, site_url, trusted_proxies
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel has templates/ and static/ inside the package; a clone has them beside it.
@@ -13,7 +20,20 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DEBUG = flag("LEVELCHAT_DEBUG")
 SECRET_KEY = os.environ.get("LEVELCHAT_SECRET_KEY") or stored_secret(home() / "secret-key")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+RETENTION_DAYS = optional_number("LEVELCHAT_RETENTION_DAYS")
+
+# `serve` adds the addresses that it listens on, and with --lan fills in SITE_URL.
+SITE_URL = site_url()
+ALLOWED_HOSTS = allowed_hosts(SITE_URL)
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+TRUSTED_PROXIES = trusted_proxies() if SITE_URL else []
+if SITE_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = SITE_URL.removeprefix("https://")
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains, or preloaded, would bind a school's other sites too.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 REPLY_THREADS = 8
 QUEUE_LIMIT = positive_number("LEVELCHAT_QUEUE_LIMIT", default=100)
@@ -43,6 +63,7 @@ MIDDLEWARE = [
     "chatbot.monitoring.probes.probes",
     "django.middleware.security.SecurityMiddleware",
     "chatbot.security.content_security_policy",
+    "chatbot.security.utf_8_only",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     # Past the static files, every answer may be private, on a computer that is shared.
     "django.views.decorators.cache.never_cache",
@@ -76,6 +97,7 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 # The cookie is a guest's only key to their chats, so each visit renews it for a year.
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 SESSION_SAVE_EVERY_REQUEST = True
+SESSION_ENGINE = "chatbot.sessions"
 # Every app on localhost shares one cookie jar, whatever its port.
 SESSION_COOKIE_NAME = "levelchat_session"
 CSRF_COOKIE_NAME = "levelchat_csrf"

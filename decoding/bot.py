@@ -8,10 +8,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-import psutil
-
 from cefr_models.errors import LevelchatError
 from cefr_models.networks.hardware import Hardware
+from cefr_models.networks.room import total_memory
 from cefr_models.scorer import Scorer
 from cefr_models.text import finished_sentences
 from cefr_models.vocabulary import Vocabulary
@@ -199,7 +198,7 @@ def _kept_bytes(default_mb: int | None) -> int:
     if not named and default_mb is not None:
         return default_mb * 10**6
     if not named:
-        return min(psutil.virtual_memory().total // 6, 4 * 10**9)
+        return min(total_memory() // 6, 4 * 10**9)
     if not named.isdecimal():
         raise LevelchatError(f"LEVELCHAT_CACHE_MB is {named!r}, which is not a whole number")
     return int(named) * 10**6

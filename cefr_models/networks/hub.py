@@ -1,16 +1,19 @@
 """Finds a model's files: in a folder, in the hub's cache, or by downloading them."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
+from safetensors import SafetensorError
 
 from cefr_models import paths
 from cefr_models.errors import LevelchatError
 from cefr_models.files import digest
 
 _SETTINGS_FILES = ["*.json", "*.txt", "*.jinja", "*.model"]
+_WEIGHTS_FILES = ["*.safetensors", "pytorch_model*.bin"]
 
 
 def model_folder(name: str, weights: bool = True) -> Path:
@@ -18,24 +21,30 @@ def model_folder(name: str, weights: bool = True) -> Path:
     if Path(name).expanduser().is_dir():
         return Path(name).expanduser()
     try:
-        # The hub's cache does not tell a whole download from an interrupted one.
-        finished = paths.cache("downloads") / name.replace("/", "--")
-        if not weights and not finished.is_file():
-            finished = finished.with_name(f"{finished.name}--settings")
-        if finished.is_file() and Path(finished.read_text()).is_dir():
-            return Path(finished.read_text())
-        folder = _download(
-            name, [*_SETTINGS_FILES, "*.safetensors"] if weights else _SETTINGS_FILES
-        )
-        if weights and not any(folder.glob("*.safetensors")):
-            folder = _download(name, [*_SETTINGS_FILES, "pytorch_model*.bin"])
-        finished.write_text(str(folder))
-        return folder
+        huggingface_hub.utils.validate_repo_id(name)
     except HFValidationError:
         raise LevelchatError(f"{name!r} is neither a folder nor a model's name") from None
-    except (HfHubHTTPError, LocalEntryNotFoundError, OSError) as error:
-        cause = _cause(error)
-        raise LevelchatError(f"The model {name!r} could not be downloaded: {cause}") from error
+    # The hub's cache does not always tell a whole download from an interrupted one.
+    finished = paths.cache("downloads") / name.replace("/", "--")
+    if finished.is_file() and (noted := finished.read_text()) and Path(noted).is_dir():
+        return Path(noted)
+    # What the client raises depends on its transport, and shares no base class.
+    try:
+        # A download's own first request has no time-out.
+        huggingface_hub.model_info(name, timeout=huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT)
+    except Exception as error:
+        with suppress(OSError):
+            if _has_weights(folder := _download(name, local_files_only=True)):
+                return folder
+        raise LevelchatError(_why_not_found(name, error)) from error
+    try:
+        folder = _download(name)
+    except Exception as error:
+        raise LevelchatError(
+            f"The download of {name!r} was interrupted ({_cause(error)}). Start again to finish it."
+        ) from error
+    finished.write_text(str(folder))
+    return folder
 
 
 def load_pretrained(name: str, folder: Path, kind: str = "AutoModel", **options: Any) -> Any:
@@ -47,7 +56,7 @@ def load_pretrained(name: str, folder: Path, kind: str = "AutoModel", **options:
     huggingface_hub.utils.enable_progress_bars()
     try:
         return getattr(transformers, kind).from_pretrained(folder, **options)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SafetensorError) as error:
         raise LevelchatError(f"The model {name!r} could not be loaded: {_cause(error)}") from error
 
 
@@ -65,11 +74,24 @@ def revision(name: str) -> str:
     return digest(sorted(path for path in folder.iterdir() if path.is_file()))
 
 
-def _download(name: str, patterns: list[str]) -> Path:
-    return Path(
-        huggingface_hub.snapshot_download(name, allow_patterns=patterns, ignore_patterns=["*/*"])
-    )
+def _download(name: str, **options: Any) -> Path:
+    for weights in _WEIGHTS_FILES:
+        wanted = {"allow_patterns": [*_SETTINGS_FILES, weights], "ignore_patterns": ["*/*"]}
+        folder = Path(huggingface_hub.snapshot_download(name, **wanted, **options))
+        if _has_weights(folder):
+            break
+    return folder
+
+
+def _has_weights(folder: Path) -> bool:
+    return any(any(folder.glob(weights)) for weights in _WEIGHTS_FILES)
+
+
+def _why_not_found(name: str, error: Exception) -> str:
+    if isinstance(error, HfHubHTTPError) and error.response.status_code in {401, 403, 404}:
+        return f"There is no folder or public model named {name!r}. Check its spelling."
+    return f"{name!r} is not downloaded yet, and the hub is out of reach ({_cause(error)})."
 
 
 def _cause(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]
+    return str(error).strip().partition("\n")[0] or type(error).__name__

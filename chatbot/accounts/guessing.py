@@ -19,6 +19,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from chatbot.accounts.models import FailureCount
+from chatbot.hosting.addresses import client_address
 from chatbot.pages import TOO_MANY
 
 Secret = Literal["code", "password"]
@@ -33,7 +34,7 @@ def attempt(request: HttpRequest, secret: Secret) -> Iterator[None]:
     """Counts as a failure if its body raises. Past a limit, the body is not run."""
     get_token(request)
     limits = {
-        _source(secret, "address", request.META.get("REMOTE_ADDR", "")): PER_ADDRESS[secret],
+        _source(secret, "address", client_address(request)): PER_ADDRESS[secret],
         _source(secret, "browser", request.META["CSRF_COOKIE"]): PER_BROWSER,
     }
     # Counted first and taken back after, or guesses sent all at once would all get through.

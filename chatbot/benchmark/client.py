@@ -48,8 +48,8 @@ class Server(ExitStack):
             )
         self.callback(self.kill)
 
-    def start(self) -> Self:
-        self.launch("serve", "--port", str(self.port))
+    def start(self, *options: str) -> Self:
+        self.launch("serve", "--port", str(self.port), *options)
         self.port = int(wait_for(self._announced_port, self.patience)[1])
         self.url = f"http://127.0.0.1:{self.port}"
         return self

@@ -1,6 +1,19 @@
-from django.urls import include, path
+from django.urls import include, path, register_converter
+from django.urls.converters import IntConverter
 
 from chatbot.classes.views import activities, classrooms, joining, learners, papers, safety
+
+
+class IdConverter(IntConverter):
+    """Django hands SQLite a number of any size if the key is a relation, as a membership's is."""
+
+    def to_python(self, value: str) -> int:
+        if int(value) >= 2**63:
+            raise ValueError
+        return int(value)
+
+
+register_converter(IdConverter, "id")
 
 app_name = "classes"
 
@@ -15,9 +28,9 @@ in_a_class = [
     path("cards/", papers.cards, name="cards"),
     path("export/", papers.exports, name="exports"),
     path("export/<slug:table>.<slug:kind>", papers.export, name="export"),
-    path("learners/<int:learner>/", learners.learner, name="learner"),
-    path("learners/<int:learner>/reset/", learners.reset, name="reset"),
-    path("learners/<int:learner>/remove/", learners.remove, name="remove"),
+    path("learners/<id:learner>/", learners.learner, name="learner"),
+    path("learners/<id:learner>/reset/", learners.reset, name="reset"),
+    path("learners/<id:learner>/remove/", learners.remove, name="remove"),
     path("chats/<uuid:chat>/", learners.transcript, name="transcript"),
     path("alerts/", safety.alerts, name="alerts"),
     path("alerts/<int:alert>/seen/", safety.alert_seen, name="alert_seen"),

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
@@ -69,7 +70,8 @@ def start_activity(request: HttpRequest, activity: int) -> HttpResponse:
 @chatting_required
 def history(request: HttpRequest) -> HttpResponse:
     page = Paginator(_with_previews(request), CHATS_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "conversations/history.html", {"page": page})
+    context = {"page": page, "kept_days": settings.RETENTION_DAYS}
+    return render(request, "conversations/history.html", context)
 
 
 @require_safe

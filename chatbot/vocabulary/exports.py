@@ -24,7 +24,11 @@ def for_spreadsheets(words: Iterable[SavedWord]) -> bytes:
 def for_anki(words: Iterable[SavedWord]) -> bytes:
     """A note's front has the word in its sentence, and its back the meaning and the sounds."""
     notes = (
-        (f"{word.word} — {word.sentence}", f"{word.meaning} {word.pronunciation}") for word in words
+        (
+            f"{word.word} — {word.sentence}".removesuffix(" — "),
+            f"{word.meaning} {word.pronunciation}",
+        )
+        for word in words
     )
     rows = [[" ".join(side.translate(_WITHOUT_ANKI_MARKUP).split()) for side in n] for n in notes]
     return as_csv([*([header] for header in _ANKI_HEADERS), *rows])

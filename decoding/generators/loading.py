@@ -9,6 +9,7 @@ from cefr_models import paths
 from cefr_models.errors import LevelchatError
 from cefr_models.networks.hardware import Hardware
 from cefr_models.networks.hub import fingerprint, load_pretrained, model_folder, revision
+from cefr_models.networks.room import ensure_room
 from decoding.generators.base import Generator
 from decoding.generators.blenderbot import BlenderBotGenerator
 from decoding.generators.chat import ChatGenerator
@@ -50,6 +51,7 @@ def load_generator(
 ) -> Generator:
     folder = model_folder(name)
     tokenizer, model = load_stock(name)
+    ensure_room(name, model.num_parameters(), hardware)
     generator: Generator
     if model.config.model_type == "blenderbot":
         generator = BlenderBotGenerator(name, tokenizer, model)

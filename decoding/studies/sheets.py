@@ -24,6 +24,8 @@ _NEEDED = ("dialogue", "message", "level", *QUALITIES)
 _ANSWERS = dict.fromkeys(("y", "yes", "1", "1.0", "1,0", "true", "✓", "✔"), True)
 _ANSWERS |= dict.fromkeys(("n", "no", "0", "0.0", "0,0", "false"), False)
 _FAULTS_SHOWN = 50
+# A spreadsheet's. Past it, columns have no letters.
+_LAST_COLUMN = 16_384
 
 
 def code_of(dialogue: Dialogue) -> str:
@@ -51,7 +53,8 @@ def read_sheet(content: bytes, name: str, dialogues: Mapping[str, Dialogue]) -> 
     for where, number, headings, row in _rows(content, name):
         cells = dict.fromkeys(COLUMNS, "") | dict(zip(headings, row, strict=False))
         for column, fault in sheet.read(cells):
-            letter = get_column_letter(headings.index(column) + 1)
+            place = headings.index(column) + 1
+            letter = get_column_letter(place) if place <= _LAST_COLUMN else "row "
             faults.append(f"{where}{letter}{number} ({column}): {fault}")
     if faults:
         shown = faults[:_FAULTS_SHOWN]

@@ -38,6 +38,10 @@ class HelpKit:
     def whisper(self) -> Whisper:
         return self._once("whisper", partial(Whisper, self._bot.worker))
 
+    def load_all(self) -> None:
+        _ = self.writer, self.whisper
+        model_folder(EMBEDDING_MODEL)
+
     def likeness(self, text: str, others: Sequence[str]) -> list[float]:
         def load() -> Likeness:
             model_folder(EMBEDDING_MODEL)

@@ -12,6 +12,7 @@ from chatbot.accounts.access import teacher_required, user_of
 from chatbot.accounts.forms import SchoolForm
 from chatbot.accounts.invitations import open_invitations
 from chatbot.accounts.models import School, User
+from chatbot.hosting.addresses import shared_link
 from chatbot.notifications import EVERYONE, notify
 from chatbot.pages import form_page, posted, render_form
 
@@ -26,7 +27,7 @@ def school(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("accounts:school")
     invitations = [
-        (invitation, request.build_absolute_uri(invitation.get_absolute_url()))
+        (invitation, shared_link(request, invitation.get_absolute_url()))
         for invitation in open_invitations().filter(sender=user_of(request))
     ]
     teachers = User.objects.filter(is_teacher=True).order_by("name")

@@ -21,6 +21,7 @@ from chatbot.classes.forms import ClassCodeForm
 from chatbot.classes.models import Classroom, membership_of, new_class_code
 from chatbot.classes.qr import qr_code
 from chatbot.classes.views.base import own_class
+from chatbot.hosting.addresses import opens_only_here, shared_link
 from chatbot.pages import form_page, posted, render_form
 
 
@@ -69,10 +70,10 @@ def code(request: HttpRequest, classroom: Classroom) -> HttpResponse:
         classroom.code = new_class_code()
         classroom.save(update_fields=["code"])
         return redirect("classes:code", classroom.pk)
-    link = request.build_absolute_uri(reverse("classes:join", args=[classroom.grouped_code]))
-    address = request.build_absolute_uri(reverse("classes:ask_for_code"))
+    link = shared_link(request, reverse("classes:join", args=[classroom.grouped_code]))
+    address = shared_link(request, reverse("classes:ask_for_code"))
     context = {"classroom": classroom, "link": link, "address": address, "qr": qr_code(link)}
-    return render(request, "classes/code.html", context)
+    return render(request, "classes/code.html", context | {"only_here": opens_only_here(link)})
 
 
 def _class_named_by(form: ClassCodeForm, request: HttpRequest) -> Classroom | None:

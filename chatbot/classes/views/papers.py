@@ -16,6 +16,7 @@ from chatbot.classes.models import Classroom, members_by_name
 from chatbot.classes.qr import qr_code
 from chatbot.classes.spreadsheets import FORMATS
 from chatbot.classes.views.base import own_class
+from chatbot.hosting.addresses import opens_only_here, shared_link
 from chatbot.pages import download, form_page, posted, render_form
 
 
@@ -48,11 +49,12 @@ def save_list(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 def cards(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     only = request.GET.get("learner")
     members = [m for m in members_by_name(classroom) if only in {None, str(m.pk)}]
-    address = request.build_absolute_uri(reverse("accounts:sign_in"))
+    address = shared_link(request, reverse("accounts:sign_in"))
     learners = [member.learner for member in members if member.learner.teacher_has_code]
     context = {
         "classroom": classroom,
         "address": address,
+        "only_here": opens_only_here(address),
         # After the #, a code is never sent in an address, and so reaches no log.
         "cards": [(one, qr_code(f"{address}#{one.sign_in_code}")) for one in learners],
         "without_card": [member for member in members if not member.learner.teacher_has_code],

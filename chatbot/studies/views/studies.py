@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from chatbot.accounts.access import teacher_required, user_of
+from chatbot.hosting.addresses import shared_link
 from chatbot.pages import form_page, posted, render_form
 from chatbot.studies import staffing
 from chatbot.studies.forms import RaterForm, StudyForm
@@ -38,7 +39,7 @@ def new(request: HttpRequest) -> HttpResponse:
 @own_study
 def study(request: HttpRequest, study: Study) -> HttpResponse:
     raters = [
-        (one, request.build_absolute_uri(reverse("studies:enter", args=[one.pk, one.key])))
+        (one, shared_link(request, reverse("studies:enter", args=[one.pk, one.key])))
         for one in study.raters.annotate(**_progress("assignments")).order_by("name")
     ]
     made_with = study.items.all()[0].dialogue.settings
