@@ -11,10 +11,10 @@ from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
 from chatbot.routing import socket_patterns  # noqa: E402
-from chatbot.security import SameOriginOnly  # noqa: E402
+from chatbot.security import PlainContentType, SameOriginOnly  # noqa: E402
 
 # WhiteNoise reads files synchronously, and Django then buffers them: right for files this small.
 warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
 
 sockets = SameOriginOnly(AuthMiddlewareStack(URLRouter(socket_patterns)))
-application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+application = ProtocolTypeRouter({"http": PlainContentType(pages), "websocket": sockets})

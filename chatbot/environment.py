@@ -31,14 +31,18 @@ def translated_languages(folder: Path) -> list[tuple[str, str]]:
     return [(to_language(locale), locale) for locale in locales]
 
 
+def store_secret(path: Path, secret: str) -> None:
+    with replacing(path) as draft:
+        draft.touch(mode=0o600)
+        draft.write_text(secret)
+
+
 def stored_secret(path: Path) -> str:
     """The secret in `path`, made on first use. Processes that start together get the same one."""
     if not path.exists():
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
-                with replacing(path) as draft:
-                    draft.touch(mode=0o600)
-                    draft.write_text(secrets.token_urlsafe(50))
+                store_secret(path, secrets.token_urlsafe(50))
     if secret := path.read_text().strip():
         return secret
     raise LevelchatError(f"{path} is empty: delete it, and a new key will be made")

@@ -1,5 +1,6 @@
 """What keeps other sites' pages and scripts away from a learner's chats."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,7 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+_PARAMETER = re.compile(rb";(?!\s*boundary=)[^;]*", re.IGNORECASE)
 
 
 def content_security_policy(get_response: View) -> View:
@@ -26,14 +28,18 @@ def content_security_policy(get_response: View) -> View:
     return middleware
 
 
-def utf_8_only(get_response: View) -> View:
-    """Django would read a form in any codec that it names, and some give text that is not valid."""
+class PlainContentType(BaseMiddleware):
+    """Drops the encodings that a request's type names, so that every form is read as UTF-8.
 
-    def middleware(request: HttpRequest) -> HttpResponse:
-        request.encoding = None
-        return get_response(request)
+    Django would use any of Python's codecs. Some raise, and some give text that can't be stored.
+    """
 
-    return middleware
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        headers = [
+            (name, _PARAMETER.sub(b"", value) if name == b"content-type" else value)
+            for name, value in scope["headers"]
+        ]
+        await self.inner(scope | {"headers": headers}, receive, send)
 
 
 class SameOriginOnly(BaseMiddleware):

@@ -63,7 +63,6 @@ MIDDLEWARE = [
     "chatbot.monitoring.probes.probes",
     "django.middleware.security.SecurityMiddleware",
     "chatbot.security.content_security_policy",
-    "chatbot.security.utf_8_only",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     # Past the static files, every answer may be private, on a computer that is shared.
     "django.views.decorators.cache.never_cache",

@@ -21,6 +21,7 @@ from cefr_models.files import replacing
 from cefr_models.paths import home
 from chatbot.backups import archive, postgresql, sqlite
 from chatbot.backups.archive import DATABASE, SECRET_KEY, Manifest
+from chatbot.environment import store_secret
 
 _ENGINES = {"sqlite": sqlite, "postgresql": postgresql}
 
@@ -55,11 +56,10 @@ def restore(path: Path, tell: Callable[[str], None]) -> Manifest:
         engine.prepare(folder / DATABASE)
         _keep_what_is_here(tell)
         engine.load(folder / DATABASE)
-        if _put_files_back(folder) | (secret_key != settings.SECRET_KEY):
+        if key_changed := secret_key != settings.SECRET_KEY:
+            store_secret(home() / SECRET_KEY, secret_key)
+        if _put_files_back(folder) or key_changed:
             tell("The secret key or your own files changed. If Levelchat is running, restart it.")
-        with replacing(home() / SECRET_KEY) as draft:
-            draft.touch(mode=0o600)
-            draft.write_text(secret_key)
     return manifest
 
 
@@ -93,7 +93,9 @@ def _put_files_back(folder: Path) -> bool:
     """Whether any changed."""
     present, wanted = archive.own_files(home()), archive.own_files(folder)
     extra = present.keys() - wanted.keys()
-    changed = [n for n in wanted if n not in present or not cmp(present[n], wanted[n], False)]
+    changed = [
+        n for n in wanted if n not in present or not cmp(present[n], wanted[n], shallow=False)
+    ]
     for name in extra:
         present[name].unlink()
     for name in changed:

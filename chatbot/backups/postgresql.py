@@ -10,10 +10,8 @@ from django.db import connection
 
 from cefr_models.errors import LevelchatError
 
-_VARIABLES = {"NAME": "DATABASE", "USER": "USER", "PASSWORD": "PASSWORD"}
-_VARIABLES |= {"HOST": "HOST", "PORT": "PORT"}
 # A request that holds one table and wants another can deadlock with the restore.
-_ATTEMPTS = 5
+_ATTEMPTS, _DEADLOCK = 5, "40P01"
 _LAST_IDS = "SELECT format('%I.%I', schemaname, sequencename) AS name, last_value FROM pg_sequences"
 _NOTE_IDS = f"CREATE TEMPORARY TABLE used AS {_LAST_IDS}"
 _SKIP_USED_IDS = (
@@ -45,7 +43,7 @@ def load(copy: Path) -> None:
             _run("psql", *options, "--set=VERBOSITY=verbose", *steps)
             break
         except LevelchatError as error:
-            if not attempts_left or "40P01" not in str(error):
+            if not attempts_left or _DEADLOCK not in str(error):
                 raise
     call_command("migrate", interactive=False, verbosity=0)
 
@@ -60,7 +58,8 @@ def _tables() -> list[str]:
 def _run(program: str, *arguments: str) -> None:
     """The connection goes by the environment: any user of a machine can read a command line."""
     given = connection.settings_dict
-    named = {name: given[key] for key, name in _VARIABLES.items()} | given["OPTIONS"]
+    named = {name: given[name] for name in ("USER", "PASSWORD", "HOST", "PORT")}
+    named |= {"DATABASE": given["NAME"], **given["OPTIONS"]}
     variables = {f"PG{name.upper()}": str(value) for name, value in named.items() if value}
     try:
         done = subprocess.run(

@@ -51,6 +51,7 @@ def test_on_a_new_machine_codes_work_and_a_waiting_message_is_answered(school, o
     assert "was damaged" in succeeds(own_server, "restore", school.backup)
     assert [(own_server.home / name).read_text() for name in OWN_FILES] == OWN_FILES
     assert stat.S_IMODE((own_server.home / "secret-key").stat().st_mode) == 0o600
+    own_server.allow("backup")
     learner = Learner(own_server.start())
     learner.post("/sign-in/", code=school.code).raise_for_status()
     tab = learner.connect(school.held.chat)

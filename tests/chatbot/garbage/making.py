@@ -7,10 +7,22 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 # For PostgreSQL, which stores no NUL, and no text or number past its column's size.
-UNSTORABLE = ["a\0b", "a" * 300, "İ" * 150, "9" * 30]
+UNSTORABLE = ["a\0b", "9" * 300]
 NASTY = [
     *UNSTORABLE,
-    *["", " ", "-1", "0", "40000", "1e999", "nan", "²", "9" * 5000, "9999-12-31", "0001-01-01"],
+    *[
+        "",
+        " ",
+        "-1",
+        "0",
+        "40000",
+        "1e999",
+        "nan",
+        "²",
+        "İ" * 150,
+        "9" * 5000,
+    ],
+    *["9999-12-31", "0001-01-01", "a" * 101, "9" * 19],
     *["../..", "//x", "/\n", "%s %(x)s {0}", "'\"><b>", "\u202e\ufeff", "ﷺ" * 99, "😀" * 5000],
 ]
 texts = st.sampled_from(NASTY) | st.text(max_size=12)

@@ -4,6 +4,7 @@ import tracemalloc
 import zipfile
 
 import pytest
+from requests import Request
 
 from cefr_models.errors import LevelchatError
 from cefr_models.tables import readings
@@ -60,6 +61,17 @@ def test_a_broken_upload_is_no_server_error(server, kind):
     cookie = f"Cookie: levelchat_csrf={'a' * 32}"
     headers = f"Content-Type: {kind}\r\nContent-Length: {len(body)}\r\n{cookie}"
     assert answer_to(server, headers, body).startswith(b"HTTP/1.1 4")
+
+
+@pytest.mark.parametrize("charset", ["utf-7", "unicode_escape", "hex", "idna"])
+def test_a_form_is_read_as_utf_8_whatever_encoding_it_names(server, charset):
+    learner, name = Learner(server), r"José +2D0-\ud83d"
+    fields = {"name": name, "csrfmiddlewaretoken": learner.http.cookies["levelchat_csrf"]}
+    parts = {field: (None, value) for field, value in fields.items()}
+    request = learner.http.prepare_request(Request("POST", f"{server.url}/sign-up/", files=parts))
+    request.headers["Content-Type"] += f"; charset={charset}"
+    learner.http.send(request).raise_for_status()
+    assert learner.http.get(f"{server.url}/account/export/").json()["name"] == name
 
 
 @pytest.mark.parametrize("lies", [False, True])

@@ -76,7 +76,7 @@ def test_one_setting_serves_behind_an_https_proxy(tmp_path):
         http.trust_env = False
         assert http.get(server.url, allow_redirects=False).headers["Location"] == f"{SITE}/"
 
-        http.headers |= {"Host": "chat.example.org", "X-Forwarded-Proto": "https", "Origin": SITE}
+        http.headers = {"Host": "chat.example.org", "X-Forwarded-Proto": "https", "Origin": SITE}
         page = http.get(server.url)
         assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
         token = page.cookies["levelchat_csrf"]
