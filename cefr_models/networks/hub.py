@@ -74,10 +74,15 @@ def revision(name: str) -> str:
     return digest(sorted(path for path in folder.iterdir() if path.is_file()))
 
 
-def _download(name: str, **options: Any) -> Path:
+def _download(name: str, local_files_only: bool = False) -> Path:
     for weights in _WEIGHTS_FILES:
-        wanted = {"allow_patterns": [*_SETTINGS_FILES, weights], "ignore_patterns": ["*/*"]}
-        folder = Path(huggingface_hub.snapshot_download(name, **wanted, **options))
+        snapshot = huggingface_hub.snapshot_download(
+            name,
+            allow_patterns=[*_SETTINGS_FILES, weights],
+            ignore_patterns=["*/*"],
+            local_files_only=local_files_only,
+        )
+        folder = Path(snapshot)
         if _has_weights(folder):
             break
     return folder

@@ -47,6 +47,13 @@ def test_what_cannot_be_served_is_said(monkeypatch, host, cause):
         Listening(host, lan=True)
 
 
+def test_a_container_answers_at_its_own_address_but_does_not_hand_it_out(monkeypatch, settings):
+    with_adapters(monkeypatch, eth0="172.17.0.2")
+    settings.ALLOWED_HOSTS = []
+    assert Listening("0.0.0.0", lan=False).open(8000) == "http://127.0.0.1:8000"
+    assert (settings.ALLOWED_HOSTS, settings.SITE_URL) == (["127.0.0.1", "172.17.0.2"], "")
+
+
 @pytest.mark.skipif(not own_addresses(), reason="This machine has only loopback")
 def test_with_lan_a_learner_chats_at_the_printed_address(own_server):
     own_server.start("--lan")
