@@ -9,6 +9,8 @@ x-levelchat: &levelchat
     LEVELCHAT_SECRET_KEY: ${LEVELCHAT_SECRET_KEY:?put it in .env}
     LEVELCHAT_DATABASE_URL: postgresql://levelchat:${POSTGRES_PASSWORD}@postgres/levelchat
     LEVELCHAT_REDIS_URL: redis://redis/0
+    # Only the proxy has a port, so whatever reaches a web process from these networks is it.
+    LEVELCHAT_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   volumes: [levelchat:/data]
   depends_on:
     postgres: {condition: service_healthy}

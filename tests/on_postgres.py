@@ -12,6 +12,8 @@ def pytest_collection_modifyitems(items):
         item
         for item in items
         if item.get_closest_marker("django_db") or {"db", "transactional_db"} & {*item.fixturenames}
+        # Loading a model again would say nothing more about the database.
+        if "bot" not in item.fixturenames
     ]
 
 

@@ -26,6 +26,8 @@ def model_folder(name: str, weights: bool = True) -> Path:
         raise LevelchatError(f"{name!r} is neither a folder nor a model's name") from None
     # The hub's cache does not always tell a whole download from an interrupted one.
     finished = paths.cache("downloads") / name.replace("/", "--")
+    if not weights and not finished.is_file():
+        finished = finished.with_name(f"{finished.name}--settings")
     if finished.is_file() and (noted := finished.read_text()) and Path(noted).is_dir():
         return Path(noted)
     # What the client raises depends on its transport, and shares no base class.
@@ -34,11 +36,12 @@ def model_folder(name: str, weights: bool = True) -> Path:
         huggingface_hub.model_info(name, timeout=huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT)
     except Exception as error:
         with suppress(OSError):
-            if _has_weights(folder := _download(name, local_files_only=True)):
+            folder = _download(name, weights, local_files_only=True)
+            if not weights or _has_weights(folder):
                 return folder
         raise LevelchatError(_why_not_found(name, error)) from error
     try:
-        folder = _download(name)
+        folder = _download(name, weights)
     except Exception as error:
         raise LevelchatError(
             f"The download of {name!r} was interrupted ({_cause(error)}). Start again to finish it."
@@ -74,11 +77,11 @@ def revision(name: str) -> str:
     return digest(sorted(path for path in folder.iterdir() if path.is_file()))
 
 
-def _download(name: str, local_files_only: bool = False) -> Path:
-    for weights in _WEIGHTS_FILES:
+def _download(name: str, weights: bool, local_files_only: bool = False) -> Path:
+    for more in _WEIGHTS_FILES if weights else ["tokenizer*"]:
         snapshot = huggingface_hub.snapshot_download(
             name,
-            allow_patterns=[*_SETTINGS_FILES, weights],
+            allow_patterns=[*_SETTINGS_FILES, more],
             ignore_patterns=["*/*"],
             local_files_only=local_files_only,
         )

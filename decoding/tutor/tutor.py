@@ -15,7 +15,7 @@ from cefr_models.senses import Sense, fitting_sense
 from cefr_models.text import words
 from cefr_models.wordnet import missing_wordnet
 from decoding.bot import Bot
-from decoding.safety.fixed_replies import is_for_a_category
+from decoding.safety.fixed_replies import closes_a_subject
 from decoding.turns import MAX_MESSAGE_CHARACTERS, Message, Turn
 from decoding.tutor.explaining import explanation
 from decoding.tutor.kit import HelpKit
@@ -88,7 +88,7 @@ class Tutor:
     def _may_help(self, turn: Turn) -> bool:
         if not turn.messages or turn.messages[-1].role != "assistant":
             raise LevelchatError("Help is for a conversation that ends with the bot's message")
-        return not is_for_a_category(turn.messages[-1].content) and not self._kit.is_risky(turn)
+        return not closes_a_subject(turn.messages[-1].content) and not self._kit.is_risky(turn)
 
     def _sense(self, word: str, sentence: str) -> Sense | None:
         _limit(word, MAX_WORD_CHARACTERS)

@@ -92,6 +92,19 @@ def test_any_web_process_gives_the_metrics_of_all(shared):
     assert 'levelchat_level_error{level="A2"}' in response.text
 
 
+def test_a_backup_of_postgresql_is_restored_under_running_servers(shared, tmp_path):
+    web, backup = shared.webs[1], str(tmp_path / "backup.zip")
+    tab = Learner(web).open_chat()
+    tab.say("before")
+    assert web.run("backup", backup).returncode == 0
+    tab.say("after")
+    assert web.run("restore", backup).returncode == 0
+    again = tab.learner.connect(tab.chat)
+    again.until(status="idle")
+    again.say("again")
+    assert again.texts[1:] == ["before", "You said: before", "again", "You said: again"]
+
+
 def test_readiness_names_what_is_missing_and_a_turn_waits_for_a_worker(cluster):
     web = cluster.web()
     learner = Learner(web)

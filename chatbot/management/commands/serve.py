@@ -7,8 +7,12 @@ from django.core.management import BaseCommand, CommandParser
 from cefr_models.errors import LevelchatError
 from chatbot.accounts.invitations import first_invitation
 from chatbot.hosting.listening import Listening
+from chatbot.retention import purge
 from chatbot.startup import prepare, stop_now
+from chatbot.workers.chores import repeat
 from chatbot.workers.crew import crew
+
+SECONDS_BETWEEN_PURGES = 3600
 
 
 class Command(BaseCommand):
@@ -40,3 +44,4 @@ class Command(BaseCommand):
             link = urljoin(address, self.invitation.get_absolute_url())
             self.stderr.write(f"To become its first teacher, open {link}", style_func=str)
         crew().start()
+        repeat(purge, SECONDS_BETWEEN_PURGES)

@@ -33,7 +33,7 @@ CLASS_LIST = [["Name", "Email", "Level"], ["José Ruiz", "j@example.com", "B1"]]
 
 @pytest.fixture
 def site(world, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("chatbot.conversations.replier.Replier.start", lambda self: None)
+    monkeypatch.setattr("chatbot.workers.here.Here.start", lambda self: None)
     with connection.execute_wrapper(refusing_nul):
         yield world
 
