@@ -10,11 +10,12 @@ pages = get_asgi_application()
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
+from chatbot.hosting.backlog import BoundedBacklog  # noqa: E402
 from chatbot.routing import socket_patterns  # noqa: E402
 from chatbot.security import PlainContentType, SameOriginOnly  # noqa: E402
 
 # WhiteNoise reads files synchronously, and Django then buffers them: right for files this small.
 warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
 
-sockets = SameOriginOnly(AuthMiddlewareStack(URLRouter(socket_patterns)))
+sockets = SameOriginOnly(AuthMiddlewareStack(BoundedBacklog(URLRouter(socket_patterns))))
 application = ProtocolTypeRouter({"http": PlainContentType(pages), "websocket": sockets})

@@ -7,6 +7,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from cefr_models import paths
+from cefr_models.errors import LevelchatError
 from cefr_models.networks.encoder import Encoder
 from cefr_models.networks.hardware import Hardware
 from decoding.safety.verdict import CATEGORIES, IMPROPER, PERSONAL
@@ -35,8 +36,11 @@ class Classifier:
 
     @classmethod
     def load(cls, hardware: Hardware) -> "Classifier":
-        classifier = cls(hardware)
-        classifier.trained.load_state_dict(load_file(paths.trained(CLASSIFIER_FILE)))
+        classifier, path = cls(hardware), paths.trained(CLASSIFIER_FILE)
+        try:
+            classifier.trained.load_state_dict(load_file(path))
+        except RuntimeError:
+            raise LevelchatError(f"{path} is of another version: train it again") from None
         return classifier
 
     def log_chances(self, texts: Sequence[str]) -> Tensor:

@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -6,8 +7,10 @@ from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed
 
 from chatbot.benchmark.client import Learner
+from chatbot.hosting.backlog import TOO_FAST
 from tests.chatbot.classes.test_live import Class
 from tests.chatbot.garbage.making import altered, json_values, spliced, tries
+from tests.chatbot.harness import close_code
 
 
 @pytest.fixture(params=["chat", "help", "class"])
@@ -66,3 +69,13 @@ def test_an_oversized_frame_closes_a_socket(socket, settings):
     with pytest.raises(ConnectionClosed):
         tab.socket.send("x" * (settings.MAX_FRAME_BYTES + 1))
         tab.until(type="never")
+
+
+def test_a_flood_closes_its_socket_and_no_other(server, tab):
+    flooder, logged = Learner(server).open_chat(), len(server.log)
+    with suppress(ConnectionClosed):
+        for _ in range(5000):
+            flooder.send(type="sync")
+    assert close_code(flooder) == TOO_FAST
+    tab.say("Still here")
+    assert server.log[logged:] == ""
