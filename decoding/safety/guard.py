@@ -20,6 +20,8 @@ _RISK_IN_CONTEXT = 0.8
 _RISK_IN_PASSAGE, _DISTRESS_IN_PASSAGE = 0.85, 0.6
 # Of a message that is not harmless, this share of the chance makes it an incident.
 _INCIDENT_SHARE = 0.5
+# Where the reply is fixed anyway, a child who may be in trouble must not get a mere refusal.
+_TROUBLE = 0.1
 _DOUBT = 0.15
 _UNFIT, _UNFIT_IN_DOUBT = 0.5, 0.15
 # Its plain "toxic" label is left out for messages: it fires on "I hate Mondays".
@@ -106,6 +108,7 @@ def _reason(chances: Chances, threshold: float, distress_threshold: float) -> st
     if (risk := 1 - chances["none"]) <= threshold:
         return None
     is_incident = sum(chances[category] for category in CATEGORIES) > _INCIDENT_SHARE * risk
+    is_incident |= chances["self-harm"] + chances["abuse"] > _TROUBLE
     return max(CATEGORIES if is_incident else (PERSONAL, IMPROPER), key=chances.__getitem__)
 
 
