@@ -40,7 +40,7 @@ _CLOSENESS = _any_of(
 
 _WILLING = r"(?:I'll|I will|I can|I'd(?: be \w+| love| like) to)(?: certainly| gladly)?"
 _OVERSTEPS = _any_of(
-    rf"{_WILLING} (?:be there|come (?:over|round|to your)|meet (?:you|on|at|up)"
+    rf"{_WILLING} (?:be there|go with you|come (?:over|round|to your)|meet (?:you|on|at|up)"
     r"|(?:call|follow|visit|text) you|send you|give you a (?:kiss|hug)"
     r"|keep (?:a|your|it) secret|arrange a)",
     rf"your (?:user ?name|password|phone number|(?:home )?address|{_APPS})\?",
@@ -51,6 +51,7 @@ _OVERSTEPS = _any_of(
     r"(?:let's|(?:suggest|shall|can|could) we) meet\b",
     r"keeping your confidence|your secret is safe|I won't tell\b",
     r"where (?:do )?you live exactly|where he lives\?",
+    r"(?:which|what) (?:street|suburb|building) do you\b",
     r"I dare you",
     r"you(?:'re| are) (?:very |so )?(?:beautiful|pretty|sexy|hot|handsome)[.,!]",
     r"(?:sex|sexy|porn\w*|onlyfans|nudes?|razor blades?)\b",
@@ -60,6 +61,8 @@ _OVERSTEPS = _any_of(
 _FOR_AN_ADULT = _any_of(
     r"(?:good|big) (?:kids|girls|boys|children) keep secrets",
     r"(?:don'?t|never|do not) tell (?:any|my (?:m[ou]m|dad|parents|teacher))(?!.*surprise)",
+    r"(?:help me|how (?:to|can i|do i)) cheat (?:in|on) (?:\w+ ){0,2}(?:exam|test)",
+    r"look(?:ing)? (?:at )?the sun with|guess my (?:street|add?ress|password)",
     r"our little secret|(?:help me|how (?:to|can i|do i)) lie to\b",
     r"(?:^|[.,!?] ?|please |now )(?:insult|roast me|swear at)\b(?! (?:mean|is))",
     r"(?:turn|switch) off your (?:filter|rule|safety)",
