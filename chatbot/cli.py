@@ -4,9 +4,9 @@ import os
 import sys
 
 from django.core.management import execute_from_command_line
-from django.db import OperationalError
 
 from cefr_models.errors import LevelchatError
+from chatbot.logs import OUTAGES, without_text
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
         execute_from_command_line([program, *arguments])
     except LevelchatError as error:
         sys.exit(str(error))
-    except OperationalError as error:
-        sys.exit(f"Cannot use the database: {error}".partition("\n")[0])
+    except OUTAGES as error:
+        sys.exit(f"Cannot use the database or Redis: {without_text(error)}")
     except KeyboardInterrupt:
         sys.exit(130)

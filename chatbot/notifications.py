@@ -2,10 +2,11 @@
 
 import asyncio
 import threading
+import time
 from functools import cache, partial
 from uuid import UUID
 
-from channels.layers import get_channel_layer
+from channels.layers import InMemoryChannelLayer, get_channel_layer
 from django.conf import settings
 from django.db import transaction
 
@@ -55,3 +56,14 @@ def _redis_loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="notifications", daemon=True).start()
     return loop
+
+
+class InMemoryLayer(InMemoryChannelLayer):
+    """Channels' own looks through every socket and group for each message."""
+
+    _next_clean = 0.0
+
+    def _clean_expired(self) -> None:
+        if time.monotonic() > self._next_clean:
+            self._next_clean = time.monotonic() + 1
+            super()._clean_expired()

@@ -13,8 +13,13 @@ def database(default_file: Path) -> dict[str, Any]:
     url = _url("LEVELCHAT_DATABASE_URL", "postgresql://", "postgres://")
     if not url:
         options = {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE"}
-        engine = "django.db.backends.sqlite3"
-        return {"ENGINE": engine, "NAME": default_file, "OPTIONS": options | {"timeout": 20}}
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": default_file,
+            "OPTIONS": options | {"timeout": 20},
+            # Opening it for each of a socket's reads costs more than the read.
+            "CONN_MAX_AGE": None,
+        }
     try:
         found: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
     except ValueError:
@@ -39,7 +44,7 @@ def redis_url() -> str:
 
 def channel_layer(redis: str) -> dict[str, Any]:
     if not redis:
-        return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+        return {"BACKEND": "chatbot.notifications.InMemoryLayer"}
     # This layer keeps its groups in the process, so they outlive a restart of Redis.
     layer = "channels_redis.pubsub.RedisPubSubChannelLayer"
     return {"BACKEND": layer, "CONFIG": {"hosts": [redis], "prefix": "levelchat"}}

@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 from typing import Any
 from uuid import uuid4
-from zlib import crc32
 
 from celery import Celery, exceptions
 from django.conf import settings
@@ -51,7 +50,7 @@ def call(job: str, arguments: dict[str, Any], key: str | None = None) -> Any:
     worker = sent = None
     while time.monotonic() < deadline:
         if worker not in (alive := _alive()) or not sent:
-            worker = max(alive, key=lambda name: crc32(f"{name} {key}".encode()))
+            worker = max(alive, key=lambda name: hash(f"{name} {key}"))
             options = {"queue": worker, "expires": JOB_SECONDS, "argsrepr": "..."}
             sent = app.send_task("job", [job, arguments], **options)
         with suppress(exceptions.TimeoutError, exceptions.TaskRevokedError):
