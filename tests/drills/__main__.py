@@ -39,6 +39,7 @@ with ExitStack() as stack:
             worker, server = cluster.worker(program), cluster.web(program)
         else:
             worker = server = stack.enter_context(Server(home, program, **settings)).start()
+        server.patience = 600
         if options.drill == "memory":
             result = memory(server, worker, options.turns)
         else:
