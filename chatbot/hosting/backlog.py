@@ -31,7 +31,8 @@ class BoundedBacklog(BaseMiddleware):
 
         async def take() -> dict[str, Any]:
             nonlocal unread
-            unread -= _size(message := await backlog.get())
+            message = await backlog.get()
+            unread -= _size(message)
             return message
 
         reader = asyncio.create_task(read())

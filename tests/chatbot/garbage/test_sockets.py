@@ -73,6 +73,10 @@ def test_an_oversized_frame_closes_a_socket(socket, settings):
 
 def test_a_flood_closes_its_socket_and_no_other(server, tab):
     flooder, logged = Learner(server).open_chat(), len(server.log)
+    # Frames that were answered in time must earn it no credit.
+    for _ in range(60):
+        flooder.socket.send("x" * 200_000)
+        flooder.until(type="update")
     with suppress(ConnectionClosed):
         for _ in range(5000):
             flooder.send(type="sync")
