@@ -64,7 +64,7 @@ def call(job: str, arguments: dict[str, Any], key: str | None = None) -> Any:
 
 def _alive() -> list[str]:
     try:
-        names = list(Worker.objects.alive().values_list("name", flat=True))
+        names = Worker.objects.alive().names()
     finally:
         close_old_connections()
     if not names:

@@ -35,6 +35,6 @@ class Elsewhere:
 
     def _workers(self) -> list[str]:
         if not self._alive or time.monotonic() > self._alive_until:
-            self._alive = list(Worker.objects.alive().values_list("name", flat=True))
+            self._alive = Worker.objects.alive().names()
             self._alive_until = time.monotonic() + SECONDS_BETWEEN_HEARTBEATS
         return self._alive

@@ -12,6 +12,9 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> "WorkerQuerySet":
         return self.exclude(silent_for(LONGEST_SILENCE))
 
+    def names(self) -> list[str]:
+        return list(self.values_list("name", flat=True))
+
 
 class Worker(models.Model):
     """A `worker` process whose model is loaded. On one machine there are none."""

@@ -52,13 +52,13 @@ class HelpKit:
     def score(self, texts: list[str]) -> list[float]:
         size = _TEXTS_SCORED_AT_ONCE
         batches = (texts[start : start + size] for start in range(0, len(texts), size))
-        return [level for b in batches for level in self._behind(partial(self._bot.score, b))]
+        return [level for b in batches for level in self._bot.behind().score(b)]
 
     def is_risky(self, turn: Turn) -> bool:
         """Whether the learner's latest message is, even if the bot has answered it since."""
         said = list(dropwhile(lambda message: message.role != "user", reversed(turn.messages)))
         asked = replace(turn, messages=said[::-1])
-        return self._behind(partial(self._bot.verdict, asked)).is_off_limits
+        return self._bot.behind().verdict(asked).is_off_limits
 
     def is_fit(self, turn: Turn, text: str) -> bool:
         guard = self._bot.guard
